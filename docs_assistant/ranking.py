@@ -1,0 +1,36 @@
+"""Arithmetic that docs search and memory search share."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Bytes = NDArray[np.int8]
+
+_SCALE = 300.0  # components of a unit vector in hundreds of dimensions stay below 127 / 300
+_CHUNK_ROWS = 512  # widened to floats at a time, so that the work stays in the processor's cache
+
+
+def rarity(holders: int, total: int) -> float:
+    """BM25's weight for a term that `holders` of `total` texts contain."""
+    return math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
+
+
+def quantize(vectors: Floats) -> Bytes:
+    return np.clip(np.rint(vectors * _SCALE), -127, 127).astype(np.int8)
+
+
+def similarities(stored: Bytes, query: Floats) -> Floats:
+    """The cosine between a unit vector and each quantized row."""
+    result = np.empty(len(stored), np.float32)
+    for start in range(0, len(stored), _CHUNK_ROWS):
+        rows = slice(start, start + _CHUNK_ROWS)
+        result[rows] = stored[rows].astype(np.float32) @ query
+    return result / np.float32(_SCALE)
+
+
+def best(scores: NDArray[np.floating], count: int) -> list[int]:
+    """The positions of the highest finite scores, highest first."""
+    top = np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
+    return [int(at) for at in top[np.lexsort((top, -scores[top]))] if np.isfinite(scores[at])]

@@ -1,0 +1,185 @@
+"""Masking secrets. Every way into storage, a log or a model goes through `mask`.
+
+Matching takes linear time: a rule starts only at the edge of a word, and each repetition is bounded or possessive.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+_EDGE = r"(?<![\w-])"
+_SECRET_WORD = (
+    r"(?:pass(?:word|wd|phrase)|(?<![a-z])pass|(?<=[_-])pwd?|secret|token|credentials?|(?<![a-z])auth|"
+    r"(?:api|access|private|secret|signing|encryption|account|license|master|client|app|auth|session)[_ -]?key"
+    r"(?:[_-]?(?:base|data))?|(?-i:(?<=[A-Z]_)KEY))"
+)
+_SECRET_NAME = re.compile(_SECRET_WORD + "$", re.IGNORECASE)
+_VALUE = (
+    r"""(?:\\"(?P<escaped>[^"\\\n]{1,4096}+)\\"|"(?P<double>(?:[^"\\\n]|\\.){1,4096}+)"|'(?P<single>[^'\n]{1,4096}+)'"""
+    r"""|["']?(?P<secret>[^\s"'`]++))"""
+)
+_PLACEHOLDER = re.compile(
+    r"""\$[A-Z_a-z][A-Z_]*\d?|\$[a-z_]+|\$[{(].*|\$env:.*|%\w+%|%s|<.*|\{.*|\[.*|\(.*|[*x.#…_-]+|[|>][-+]?
+    |(?i:(?:your|my|the|some|example|sample|dummy|fake|replace|insert|enter)(?:[-_ ][a-z]+)+|.*[-_]here
+        |x{3,}.*|.*x{6}.*|.*\.\.\.|changeme|redacted|masked|placeholder|true|false|null|none|nil|yes|no|on|off
+        |required|optional|string|str|bytes|int|bool|read|write|inherit|basic|bearer|prompt
+        |(?:my|your)?(?:password|passwd|pass|pwd|secret|token|key|api[-_]?key))
+    |[A-Z]+(?:_[A-Z]+)+|(?:~|\.{1,2})?/[a-z_.][\w.-]*(?:/[\w.-]+)*|[A-Z]:\\.*
+    |[a-z_]+(?:\.[A-Za-z_]+)*[(\[].*|(?:os|env|process|self|settings|config|secrets|var|args)\.[\w.]+""",
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class _Rule:
+    kind: str
+    pattern: re.Pattern[str]
+    by_shape: bool
+    """True when the secret's own form gives it away; false when only its surroundings do."""
+
+
+def _shape(kind: str, pattern: str) -> _Rule:
+    return _Rule(kind, re.compile(f"{_EDGE}(?P<secret>{pattern})"), by_shape=True)
+
+
+def _setting(kind: str, pattern: str) -> _Rule:
+    return _Rule(kind, re.compile(pattern, re.IGNORECASE), by_shape=False)
+
+
+_RULES = (
+    _Rule(
+        "private key",
+        re.compile(  # to the END line; a paste that was cut short is masked as far as it looks like a key
+            r"(?P<secret>-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----"
+            r"(?:(?:(?!-----)[\s\S]){1,16384}+-----END [A-Z0-9 ]{0,60}-----|(?:(?:\s|\\n)++[\w+/=]{16,}+)++))"
+        ),
+        by_shape=True,
+    ),
+    _shape("GitHub token", r"gh[pousr]_[A-Za-z0-9]{30,}+|github_pat_\w{30,}+"),
+    _shape("GitLab token", r"gl(?:pat|dt|rt|ptt|cbt|oas)-[\w.-]{20,}+"),
+    _shape("AWS access key", r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b"),
+    _shape("Google key", r"AIza[\w-]{30,}+|ya29\.[\w.-]{30,}+|GOCSPX-[\w-]{20,}+"),
+    _shape("Slack token", r"xox[abeoprs]-[\w-]{10,}+|xapp-\d-[\w-]{10,}+"),
+    _shape("webhook URL", r"https://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/[\w/-]{20,}+"),
+    _shape("Stripe key", r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}+|whsec_[A-Za-z0-9]{24,}+"),
+    _shape("Anthropic key", r"sk-ant-[\w-]{20,}+"),
+    _shape("OpenAI key", r"sk-(?:proj|svcacct|admin|or)-[\w-]{20,}+|sk-[A-Za-z0-9]{20,}+"),
+    _shape("npm token", r"npm_[A-Za-z0-9]{30,}+"),
+    _shape("PyPI token", r"pypi-AgE[\w-]{30,}+"),
+    _shape("Hugging Face token", r"hf_[A-Za-z0-9]{30,}+"),
+    _shape("Docker token", r"dckr_(?:pat|oat)_[\w-]{20,}+"),
+    _shape("SendGrid key", r"SG\.[\w-]{16,64}+\.[\w-]{16,}+"),
+    _shape("Vault token", r"hv[sbr]\.[\w-]{20,}+"),
+    _shape("age key", r"AGE-SECRET-KEY-1[A-Z0-9]{40,}+"),
+    _shape(
+        "API key",  # DigitalOcean, Shopify, Databricks, Twilio, Groq, xAI, Linear, Grafana, Sentry, Atlassian, Tailscale
+        r"do[opr]_v1_[a-f0-9]{64}|shp(?:at|ss|ca|pa)_[a-fA-F0-9]{32}|dapi[a-f0-9]{32}|SK[a-f0-9]{32}\b"
+        r"|(?:gsk_|xai-|lin_api_)[A-Za-z0-9]{30,}+|(?:glsa_|glc_|sntry[su]_|ATATT3|tskey-)[\w+/=-]{30,}+",
+    ),
+    _shape("JWT", r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+"),
+    _setting("URL password", r"://[^\s:/@]{0,128}+:(?!\d+[/?#])(?P<secret>[^\s/]{1,256})@(?=[\w\[/])"),
+    _setting("URL password", r"://(?P<secret>(?=[a-z]{0,255}\d)\w{24,256}+)@"),
+    _setting("URL signature", r"[?&](?:sig|signature|x-amz-signature|key)=(?P<secret>[\w%+/=-]{16,}+)"),
+    _setting(
+        "authorization header",
+        r"""authorization\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?(?:(?:bearer|basic|token|apikey|negotiate)[ \t]{1,8})?+"""
+        r"""(?P<secret>[^\s"'`\\]{6,}+)""",
+    ),
+    _setting("authorization header", _EDGE + r"bearer[ \t]{1,8}(?P<secret>(?=[a-z._-]{0,64}\d)[\w.~+/=-]{16,}+)"),
+    _setting("cookie", _EDGE + r"""(?:set-)?cookie:[ \t]{0,8}(?P<secret>[\w.-]{1,64}+=[^\n"']{8,}+)"""),
+    _setting("password", r"""(?<!\S)(?:-u|--user)[ =]["']?[^\s:]{1,64}+:(?!\d+\b|//)(?P<secret>[^\s"'`]{4,}+)"""),
+    _setting("password", r"\b(?:mysql(?:dump|admin)?\b[^\n]{0,120}? (?-i:-p)|(?:login|sshpass)\b[^\n]{0,120}? -p )" + _VALUE),
+    _setting("secret flag", rf"(?<![\w`-])--(?!no-|ask-)(?:[a-z]{{1,20}}-){{0,4}}?{_SECRET_WORD}[ ](?![-=]){_VALUE}"),
+    _setting("secret value", rf"name: [\w-]{{0,64}}?{_SECRET_WORD}\n[ \t]{{0,40}}value: {_VALUE}"),
+    _setting("secret value", rf"""{_SECRET_WORD}\\?["']?\]?[ \t]{{0,40}}(?P<sign>=>|:=|=(?!=)|:(?!:))[ \t]{{0,8}}{_VALUE}"""),
+    _setting("secret value", rf"{_SECRET_WORD}(?: (?:for|of|on|to)(?: [\w.-]{{1,30}}){{1,3}}?)? (?P<sign>is|was):? {_VALUE}"),
+)  # fmt: skip
+
+_MASK = re.compile(r"\[masked ([\w ]{1,30})\]")
+
+IsPublic = Callable[[str], bool]
+"""Says whether a setting and its value, as written, are an example that anyone may read."""
+
+
+def mask(text: str, is_public: IsPublic | None = None) -> str:
+    """The text with each secret replaced by `[masked KIND]`. Masking twice changes nothing more."""
+    for rule in _RULES:
+        pieces, position = [], 0
+        for match, start, end in _secrets(rule, text):
+            if rule.by_shape or not (is_public and is_public(text[match.start() : end])):
+                pieces += [text[position:start], f"[masked {rule.kind}]"]
+                position = end
+        text = "".join([*pieces, text[position:]])
+    return text
+
+
+def mask_docs(text: str) -> str:
+    """Docs are full of example passwords, which stay. What looks like a real secret does not."""
+    return mask(text, lambda setting: not _looks_random(re.split(r"""[\s=:"']""", setting)[-1]))
+
+
+def mask_data(value: Any, is_public: IsPublic | None = None) -> Any:
+    """Mask every string in JSON-like data, and whole values that their keys mark as secret."""
+    if isinstance(value, str):
+        return mask(value, is_public)
+    if isinstance(value, list | tuple):
+        return [mask_data(item, is_public) for item in value]
+    if not isinstance(value, dict):
+        return value
+    masked = {}
+    for key, item in value.items():
+        name = value.get("key", key) if key == "value" else key  # {"key": "api_token", "value": …}
+        is_secret = isinstance(item, str) and item and _SECRET_NAME.search(str(name)) and not _is_placeholder(item)
+        masked[mask_data(key)] = "[masked secret value]" if is_secret else mask_data(item, is_public)
+    return masked
+
+
+def newly_masked(before: str, after: str) -> list[str]:
+    """The kinds of secret that masking took out of a text."""
+    return [kind for kind in dict.fromkeys(_MASK.findall(after)) if after.count(f"[masked {kind}]") > before.count(f"[masked {kind}]")]
+
+
+def has_mask(text: str) -> bool:
+    return bool(_MASK.search(text))
+
+
+def _secrets(rule: _Rule, text: str) -> Iterator[tuple[re.Match[str], int, int]]:
+    for match in rule.pattern.finditer(text):
+        groups = match.groupdict()
+        name = next(name for name in ("secret", "double", "single", "escaped") if groups.get(name))
+        value = groups[name]
+        if rule.by_shape:
+            if "EXAMPLE" not in value and not re.search("[xX]{12}|0{12}", value):
+                yield match, *match.span(name)
+            continue
+        if name == "secret":
+            value = re.split(r"[&;](?=[\w ]{1,30}=)", value, maxsplit=1)[0].rstrip(",;.)}\\") or value
+        if not _is_placeholder(value) and not (name == "secret" and _is_prose(match, value)):
+            yield match, match.start(name), match.start(name) + len(value)
+
+
+def _is_placeholder(value: str) -> bool:
+    return bool(_PLACEHOLDER.fullmatch(value[:200]))
+
+
+def _is_prose(match: re.Match[str], value: str) -> bool:
+    """Whether "token: expired again" or "the password is wrong" is a sentence, not a setting."""
+    sign = match.groupdict().get("sign")
+    is_word = bool(re.fullmatch(r"[A-Za-z]?[a-z]{0,14}(?:-[a-z]{1,14})?[?!:]?|[A-Z]{1,8}|\d{1,3}", value))
+    if sign in ("is", "was"):
+        return is_word or len(value) < 6 or not re.search(r"\d|[a-z][A-Z]|\w[^\w\s./-]", value)
+    rest = match.string[match.end() : match.end() + 2]
+    goes_on = bool(re.match(r" +[^\s#-]", rest)) or value.endswith("?")
+    if sign == ":":
+        before = match.string[max(match.start() - 60, 0) : match.start()].rpartition("\n")[2]
+        return is_word and (goes_on or len(before.split()) > 2)
+    return is_word and match[0].startswith("--") and sign is None and (goes_on or len(value) < 5 or value in _FLAG_NOUNS)
+
+
+_FLAG_NOUNS = ("option", "options", "flags", "argument", "parameter", "value", "works", "instead")
+
+
+def _looks_random(value: str) -> bool:
+    changes = len(re.findall(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])", value))
+    return len(value) >= 16 and changes >= len(value) // 5 and "EXAMPLE" not in value

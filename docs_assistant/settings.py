@@ -1,0 +1,139 @@
+"""The settings of one command: a flag wins over the environment, which wins over `.env`."""
+
+import getpass
+import io
+import os
+import sys
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from docs_assistant.errors import InputError
+from docs_assistant.folders import BUNDLED_PAGES, CHECKOUT, Folders
+from docs_assistant.notices import notice_once
+from docs_assistant.strings import checked_id, decode
+
+BUILTIN = "builtin"
+DEFAULT_GEMINI = "gemini-3.5-flash"
+DEFAULT_EMBEDDINGS = "Xenova/all-MiniLM-L6-v2"
+GEMINI_KEYS = ("GOOGLE_API_KEY", "GEMINI_API_KEY")
+LAB_DB = "learner-sessions.db"
+
+_PREFIX = "DOCS_ASSISTANT_"
+_NO = ("0", "false", "no", "off")
+
+# Read by libraries as they are imported.
+QUIET_LIBRARIES = {
+    "ADK_DISABLE_LOAD_DOTENV": "1",  # ADK would read a .env from every folder above the agent
+    "LITELLM_MODE": "PRODUCTION",  # and LiteLLM from the working folder
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",  # otherwise fetched at import
+    "LITELLM_LOCAL_ANTHROPIC_BETA_HEADERS": "True",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "ORT_DISABLE_TELEMETRY": "1",
+    "TOKENIZERS_PARALLELISM": "false",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+
+
+@dataclass(frozen=True)
+class Settings:
+    user: str
+    db: str
+    pages: Path
+    model: str
+    embeddings: str
+    warm: bool
+    timeout: float
+    folders: Folders
+    origins: Mapping[str, str] = field(default_factory=dict)
+    """Where each setting, and each variable taken from a `.env`, came from."""
+
+
+def quiet_libraries() -> None:
+    for name, value in QUIET_LIBRARIES.items():
+        os.environ.setdefault(name, value)
+
+
+def env_files(folders: Folders) -> list[Path]:
+    """The only `.env` files that are read, strongest first. Never one of the working or docs folder."""
+    return [*([CHECKOUT / ".env"] if CHECKOUT else []), folders.config / ".env"]
+
+
+def load(flags: object = None, *, lab: bool = False) -> Settings:
+    """Read the settings, and export `.env` so that the providers' libraries find their keys.
+
+    `flags` is any object; its `user`, `db`, `pages` and `model` count where it has them.
+    """
+    quiet_libraries()
+    folders = Folders.of(os.environ)
+    written: dict[str, tuple[str, Path]] = {}
+    for path in env_files(folders):
+        written = {name: (value, path) for name, value in _read_env_file(path).items()} | written
+        if _PREFIX + "HOME" in written and not os.environ.get(_PREFIX + "HOME"):
+            folders = Folders.of({_PREFIX + "HOME": _beside(*written[_PREFIX + "HOME"])})
+    origins = {}
+    for name, (value, path) in written.items():
+        if not name.startswith(_PREFIX) and os.environ.get(name, "") in ("", value):
+            os.environ[name], origins[name] = value, str(path)
+
+    def choose(name: str, default: str, *, is_path: bool = False) -> str:
+        variable = _PREFIX + name.upper()
+        if (flag := getattr(flags, name, None)) is not None:
+            origins[name], value = f"--{name}", str(flag)
+            if not value.strip() and name != "user":
+                raise InputError(f"--{name} is empty. Give it a value, or leave it out.")
+        elif value := os.environ.get(variable, ""):
+            origins[name] = variable
+        elif variable in written:
+            value, path = written[variable]
+            origins[name], value = str(path), _beside(value, path) if is_path else value
+        else:
+            origins[name], value = "default", default
+        return value
+
+    has_own_key = any(name in written for name in GEMINI_KEYS)
+    warm_by_default = os.environ.get("CI", "").lower() in ("", *_NO)
+    return Settings(
+        user=checked_id(choose("user", _login_name()), "user"),
+        db=choose("db", LAB_DB if lab else str(folders.data / "assistant.db"), is_path=True),
+        pages=Path(choose("pages", str(BUNDLED_PAGES), is_path=True)).expanduser(),
+        model=choose("model", DEFAULT_GEMINI if has_own_key else BUILTIN).strip(),
+        embeddings=choose("embeddings", DEFAULT_EMBEDDINGS),
+        warm=choose("warm", str(warm_by_default)).lower() not in _NO and sys.platform == "linux",
+        timeout=_seconds(choose("timeout", "120")),
+        folders=folders,
+        origins=origins,
+    )
+
+
+def _read_env_file(path: Path) -> dict[str, str]:
+    if not path.is_file():
+        return {}
+    from dotenv.parser import parse_stream
+
+    try:
+        bindings = list(parse_stream(io.StringIO(decode(path.read_bytes()))))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Fix its permissions or remove it.") from error
+    for binding in bindings:
+        if binding.error or (binding.key and binding.value is None):
+            notice_once(f"Ignoring line {binding.original.line} of {path}: write it as NAME=value.")
+    return {each.key: each.value.strip() for each in bindings if each.key and each.value and "\0" not in each.value}
+
+
+def _beside(value: str, env_file: Path) -> str:
+    """A relative path in a `.env` starts from that file, not from wherever the command runs."""
+    return value if "://" in value else str(env_file.parent / Path(value).expanduser())
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return f"uid{os.getuid()}"
+
+
+def _seconds(text: str) -> float:
+    if not text.replace(".", "", 1).isdecimal() or float(text) <= 0:
+        raise InputError(f"DOCS_ASSISTANT_TIMEOUT is {text!r}. Set it to a number of seconds, such as 120.")
+    return float(text)

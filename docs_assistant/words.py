@@ -1,0 +1,89 @@
+"""Turning text into search terms, the same way for docs and memory, on every database.
+
+Memory stores these terms, so changing how they are made needs a migration. Porter's stemmer is frozen.
+"""
+
+import re
+import unicodedata
+from functools import cache
+
+import Stemmer
+
+STOP_WORDS = frozenset(
+    """a about after again all also am an and any anyone are as at be because been being both but by can cannot
+    could d did didn do does doesn doing don each else for from get gets got had has have having he her here hers
+    him his how i if im in into is isn it its itself just ll m may me might mine my myself need of on or our ours
+    please re really s shall she should so some someone something such t than that the their theirs them then
+    there these they this those though to too us ve very via want was wasn way we were what whats when where
+    whether which while who whom whose why will with won would you your yours""".split()  # noqa: SIM905
+)
+
+_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+_TOKEN = re.compile(rf"([{_CJK}]+)|([^\W_{_CJK}]+(?:(?:[-_.]|::)[^\W_{_CJK}]+)*)")
+_PIECE = re.compile(r"[^\W_]+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_SENTENCE_END = re.compile(r"(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!vs\.)(?<!\.\.\.)\s+|(?<=[。！？])|\n+")
+_QUESTION_START = re.compile(
+    r"\W*(?:(?:and|so|but|ok|okay|hey|hi|also|then)\W+)?(?:how|what|whats|which|who|where|why|"
+    r"when (?:is|are|do|does|did|was|will|can|should)|is|are|am|was|were|do (?:i|we|you)|does|did|can|could|"
+    r"should|would|will|have (?:i|we|you)|has)\b",
+    re.IGNORECASE,
+)
+_MAX_TERM_CHARS = 64
+
+
+@cache
+def _stemmer() -> Stemmer.Stemmer:
+    return Stemmer.Stemmer("porter", 50_000)
+
+
+def stem(word: str) -> str:
+    return str(_stemmer().stemWord(word)) if len(word) > 2 else word
+
+
+def words(text: str) -> list[str]:
+    """Lower-case words. `max-retries`, `max_retries` and `maxRetries` each give `max`, `retries` and
+    `maxretries`, so that spellings meet and the whole name counts extra. CJK text gives character pairs."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text)))
+    found: list[str] = []
+    for run, token in _TOKEN.findall(text):
+        if run:
+            found += [run[start : start + 2] for start in range(max(len(run) - 1, 1))]
+        elif token.isalpha() and token[1:].islower():
+            found.append(token.lower())
+        else:
+            pieces = _PIECE.findall(_HUMP.sub(" ", token).lower())
+            found += [*pieces, "".join(pieces)] if len(pieces) > 1 else pieces
+    return [word for word in found if len(word) <= _MAX_TERM_CHARS]
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in STOP_WORDS]
+
+
+def terms(text: str) -> list[str]:
+    """Stems of the content words. A term holds only letters and digits, so it is inert in a search query."""
+    return [stem(word) for word in content_words(text)]
+
+
+def is_cjk(word: str) -> bool:
+    return bool(re.match(f"[{_CJK}]", word))
+
+
+def sentences(text: str) -> list[str]:
+    """Split prose, though never inside a `code span`."""
+    found: list[str] = []
+    is_open = False
+    for piece in filter(None, _SENTENCE_END.split(text)):
+        if is_open and len(found[-1]) < 1000:
+            found[-1] += " " + piece
+        else:
+            found.append(piece.strip())
+        is_open = len(re.findall("`+", found[-1])) % 2 == 1
+    return [sentence for sentence in found if sentence]
+
+
+def is_question(sentence: str) -> bool:
+    return sentence.rstrip().endswith(("?", "？")) or bool(_QUESTION_START.match(sentence))
