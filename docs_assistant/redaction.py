@@ -5,12 +5,10 @@ Matching takes linear time: a rule starts only at the edge of a word, and each r
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from typing import Any
 
-_EDGE = r"(?<![\w-])"
 _SECRET_WORD = (
-    r"(?:pass(?:word|wd|phrase)|(?<![a-z])pass|(?<=[_-])pwd?|secret|token|credentials?|(?<![a-z])auth|"
+    r"(?=[acelmkpst])(?:pass(?:word|wd|phrase)|(?<![a-z])pass|(?<=[_-])pwd?|secret|token|credentials?|(?<![a-z])auth|"
     r"(?:api|access|private|secret|signing|encryption|account|license|master|client|app|auth|session)[_ -]?key"
     r"(?:[_-]?(?:base|data))?|(?-i:(?<=[A-Z]_)KEY))"
 )
@@ -20,7 +18,7 @@ _VALUE = (
     r"""|["']?(?P<secret>[^\s"'`]++))"""
 )
 _PLACEHOLDER = re.compile(
-    r"""\$[A-Z_a-z][A-Z_]*\d?|\$[a-z_]+|\$[{(].*|\$env:.*|%\w+%|%s|<.*|\{.*|\[.*|\(.*|[*x.#…_-]+|[|>][-+]?
+    r"""\$[A-Z][A-Z_]*\d?(?:/.*)?|[01]|https?://[^@]*|\$[a-z_]+|\$[{(].*|\$env:.*|%\w+%|%s|<.*|\{.*|\[.*|\(.*|[*x.#…_-]+|[|>][-+]?
     |(?i:(?:your|my|the|some|example|sample|dummy|fake|replace|insert|enter)(?:[-_ ][a-z]+)+|.*[-_]here
         |x{3,}.*|.*x{6}.*|.*\.\.\.|changeme|redacted|masked|placeholder|true|false|null|none|nil|yes|no|on|off
         |required|optional|string|str|bytes|int|bool|read|write|inherit|basic|bearer|prompt
@@ -31,71 +29,72 @@ _PLACEHOLDER = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class _Rule:
-    kind: str
-    pattern: re.Pattern[str]
-    by_shape: bool
-    """True when the secret's own form gives it away; false when only its surroundings do."""
+# Secrets that their own form gives away.
+_SHAPES = {
+    "GitHub token": r"gh[pousr]_[A-Za-z0-9]{30,}+|github_pat_\w{30,}+",
+    "GitLab token": r"gl(?:pat|dt|rt|ptt|cbt|oas)-[\w.-]{20,}+",
+    "AWS access key": r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b",
+    "Google key": r"AIza[\w-]{30,}+|ya29\.[\w.-]{30,}+|GOCSPX-[\w-]{20,}+",
+    "Slack token": r"xox[abeoprs]-[\w-]{10,}+|xapp-\d-[\w-]{10,}+",
+    "webhook URL": r"https://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/[\w/-]{20,}+",
+    "Stripe key": r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}+|whsec_[A-Za-z0-9]{24,}+",
+    "Anthropic key": r"sk-ant-[\w-]{20,}+",
+    "OpenAI key": r"sk-(?:proj|svcacct|admin|or)-[\w-]{20,}+|sk-[A-Za-z0-9]{20,}+",
+    "npm token": r"npm_[A-Za-z0-9]{30,}+",
+    "PyPI token": r"pypi-Ag[\w-]{30,}+",
+    "Hugging Face token": r"hf_[A-Za-z0-9]{30,}+",
+    "Docker token": r"dckr_(?:pat|oat)_[\w-]{20,}+",
+    "SendGrid key": r"SG\.[\w-]{16,64}+\.[\w-]{16,}+",
+    "Vault token": r"hv[sbr]\.[\w-]{20,}+",
+    "age key": r"AGE-SECRET-KEY-1[A-Z0-9]{40,}+",
+    "DigitalOcean token": r"do[opr]_v1_[a-f0-9]{64}",
+    "Shopify token": r"shp(?:at|ss|ca|pa)_[a-fA-F0-9]{32}",
+    "Databricks token": r"dapi[a-f0-9]{32}",
+    "Twilio key": r"SK[a-f0-9]{32}\b",
+    # Groq, xAI and Linear; then Grafana, Sentry, Atlassian and Tailscale
+    "API key": r"(?:gsk_|xai-|lin_api_)[A-Za-z0-9]{30,}+|(?:glsa_|glc_|sntry[su]_|ATATT3|tskey-)[\w+/=-]{30,}+",
+    "JWT": r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
+}
+_SHAPE = re.compile(r"(?:(?<![\w-])|(?<=\\n))(?:" + "|".join(f"({shape})" for shape in _SHAPES.values()) + ")")
+_PRIVATE_KEY = re.compile(  # to the END line; a paste that was cut short is masked as far as it looks like a key
+    r"-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?:(?:(?!-----)[\s\S]){1,16384}+-----END [A-Z0-9 ]{0,60}-----|(?:(?:\s|\\n)++[\w+/=]{16,}+)++)"
+)
 
-
-def _shape(kind: str, pattern: str) -> _Rule:
-    return _Rule(kind, re.compile(f"{_EDGE}(?P<secret>{pattern})"), by_shape=True)
-
-
-def _setting(kind: str, pattern: str) -> _Rule:
-    return _Rule(kind, re.compile(pattern, re.IGNORECASE), by_shape=False)
-
-
-_RULES = (
-    _Rule(
-        "private key",
-        re.compile(  # to the END line; a paste that was cut short is masked as far as it looks like a key
-            r"(?P<secret>-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----"
-            r"(?:(?:(?!-----)[\s\S]){1,16384}+-----END [A-Z0-9 ]{0,60}-----|(?:(?:\s|\\n)++[\w+/=]{16,}+)++))"
+# Secrets that only their surroundings give away: the kind, words of which one must occur, and the pattern.
+_NAMES = "pass pw secret token credential auth key"
+_QUOTE = r"""\\?["']?"""
+_GAP = r"[ \t]{0,40}"
+_SETTINGS = [
+    (kind, hints.split(), re.compile(pattern, re.IGNORECASE))
+    for kind, hints, pattern in (
+        ("URL password", "@", r"://[^\s:/@]{0,128}+:(?!\d+[/?#])(?P<secret>[^\s/]{1,256})@(?=[\w\[])"),
+        ("URL password", "@", r"://[^\s:/@]{1,128}+:(?!\d+[/?#])(?P<secret>[\w/+=]{1,256}+)@(?=[\w\[])"),
+        ("URL password", "@", r"://(?P<secret>(?=[a-z]{0,255}\d)\w{24,256}+)@"),
+        ("URL signature", "sig key=", r"[?&](?:sig|signature|x-amz-signature|key)=(?P<secret>[\w%+/=-]{16,}+)"),
+        (
+            "authorization header",
+            "authorization",
+            rf"authorization{_QUOTE}{_GAP}[:=]{_GAP}{_QUOTE}(?:(?:bearer|basic|token|apikey|negotiate|bot) +)?+"
+            r"""(?P<secret>(?![a-z]?(?-i:[a-z]{1,14})\b[\s.,])[^\s"'`\\]{6,}+)""",
         ),
-        by_shape=True,
-    ),
-    _shape("GitHub token", r"gh[pousr]_[A-Za-z0-9]{30,}+|github_pat_\w{30,}+"),
-    _shape("GitLab token", r"gl(?:pat|dt|rt|ptt|cbt|oas)-[\w.-]{20,}+"),
-    _shape("AWS access key", r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b"),
-    _shape("Google key", r"AIza[\w-]{30,}+|ya29\.[\w.-]{30,}+|GOCSPX-[\w-]{20,}+"),
-    _shape("Slack token", r"xox[abeoprs]-[\w-]{10,}+|xapp-\d-[\w-]{10,}+"),
-    _shape("webhook URL", r"https://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/[\w/-]{20,}+"),
-    _shape("Stripe key", r"[sr]k_(?:live|test)_[A-Za-z0-9]{16,}+|whsec_[A-Za-z0-9]{24,}+"),
-    _shape("Anthropic key", r"sk-ant-[\w-]{20,}+"),
-    _shape("OpenAI key", r"sk-(?:proj|svcacct|admin|or)-[\w-]{20,}+|sk-[A-Za-z0-9]{20,}+"),
-    _shape("npm token", r"npm_[A-Za-z0-9]{30,}+"),
-    _shape("PyPI token", r"pypi-AgE[\w-]{30,}+"),
-    _shape("Hugging Face token", r"hf_[A-Za-z0-9]{30,}+"),
-    _shape("Docker token", r"dckr_(?:pat|oat)_[\w-]{20,}+"),
-    _shape("SendGrid key", r"SG\.[\w-]{16,64}+\.[\w-]{16,}+"),
-    _shape("Vault token", r"hv[sbr]\.[\w-]{20,}+"),
-    _shape("age key", r"AGE-SECRET-KEY-1[A-Z0-9]{40,}+"),
-    _shape(
-        "API key",  # DigitalOcean, Shopify, Databricks, Twilio, Groq, xAI, Linear, Grafana, Sentry, Atlassian, Tailscale
-        r"do[opr]_v1_[a-f0-9]{64}|shp(?:at|ss|ca|pa)_[a-fA-F0-9]{32}|dapi[a-f0-9]{32}|SK[a-f0-9]{32}\b"
-        r"|(?:gsk_|xai-|lin_api_)[A-Za-z0-9]{30,}+|(?:glsa_|glc_|sntry[su]_|ATATT3|tskey-)[\w+/=-]{30,}+",
-    ),
-    _shape("JWT", r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+"),
-    _setting("URL password", r"://[^\s:/@]{0,128}+:(?!\d+[/?#])(?P<secret>[^\s/]{1,256})@(?=[\w\[/])"),
-    _setting("URL password", r"://(?P<secret>(?=[a-z]{0,255}\d)\w{24,256}+)@"),
-    _setting("URL signature", r"[?&](?:sig|signature|x-amz-signature|key)=(?P<secret>[\w%+/=-]{16,}+)"),
-    _setting(
-        "authorization header",
-        r"""authorization\\?["']?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?(?:(?:bearer|basic|token|apikey|negotiate)[ \t]{1,8})?+"""
-        r"""(?P<secret>[^\s"'`\\]{6,}+)""",
-    ),
-    _setting("authorization header", _EDGE + r"bearer[ \t]{1,8}(?P<secret>(?=[a-z._-]{0,64}\d)[\w.~+/=-]{16,}+)"),
-    _setting("cookie", _EDGE + r"""(?:set-)?cookie:[ \t]{0,8}(?P<secret>[\w.-]{1,64}+=[^\n"']{8,}+)"""),
-    _setting("password", r"""(?<!\S)(?:-u|--user)[ =]["']?[^\s:]{1,64}+:(?!\d+\b|//)(?P<secret>[^\s"'`]{4,}+)"""),
-    _setting("password", r"\b(?:mysql(?:dump|admin)?\b[^\n]{0,120}? (?-i:-p)|(?:login|sshpass)\b[^\n]{0,120}? -p )" + _VALUE),
-    _setting("secret flag", rf"(?<![\w`-])--(?!no-|ask-)(?:[a-z]{{1,20}}-){{0,4}}?{_SECRET_WORD}[ ](?![-=]){_VALUE}"),
-    _setting("secret value", rf"name: [\w-]{{0,64}}?{_SECRET_WORD}\n[ \t]{{0,40}}value: {_VALUE}"),
-    _setting("secret value", rf"""{_SECRET_WORD}\\?["']?\]?[ \t]{{0,40}}(?P<sign>=>|:=|=(?!=)|:(?!:))[ \t]{{0,8}}{_VALUE}"""),
-    _setting("secret value", rf"{_SECRET_WORD}(?: (?:for|of|on|to)(?: [\w.-]{{1,30}}){{1,3}}?)? (?P<sign>is|was):? {_VALUE}"),
-)  # fmt: skip
-
+        ("authorization header", "bearer", r"\bbearer (?P<secret>(?=[a-z._-]{0,64}\d)[\w.~+/=-]{16,}+)"),
+        ("cookie", "cookie:", r"""\bcookie: ?(?P<secret>[\w.-]{1,64}+=[^\n"']{8,}+)"""),
+        ("password", "-u", r"""(?<!\S)(?:-u|--user)[ =]["']?[^\s:]{1,64}+:(?!\d+\b|//)(?P<secret>[^\s"'`]{4,}+)"""),
+        ("password", "mysql", r"\bmysql(?:dump|admin)?\b[^\n]{0,120}? (?-i:-p)" + _VALUE),
+        ("password", "login sshpass", r"\b(?:login|sshpass)\b[^\n]{0,120}? -p " + _VALUE),
+        ("secret flag", _NAMES, rf"--(?!no-|ask-)(?<![\w-]--)(?:[a-z]{{1,20}}-){{0,4}}?{_SECRET_WORD} +(?![-=]){_VALUE}"),
+        ("secret value", "value:", rf"name: [\w-]{{0,64}}?{_SECRET_WORD}\n{_GAP}value: {_VALUE}"),
+        ("secret value", "--value", rf"--key[ =][\w-]{{0,64}}?{_SECRET_WORD} --value[ =]{_VALUE}"),
+        ("secret value", _NAMES, rf"{_SECRET_WORD}{_QUOTE}\]?{_GAP}(?P<sign>=>|:=|=(?!=)|:(?!:)){_GAP}{_VALUE}"),
+        (
+            "secret value",
+            _NAMES,
+            rf"{_SECRET_WORD}(?: (?:for|of|on|to)(?: [\w.-]{{1,30}}){{1,3}}?)? (?P<sign>is|was):? {_VALUE}",
+        ),
+    )
+]
+_FLAG_NOUNS = ("option", "options", "flags", "argument", "parameter", "value", "works", "instead")
 _MASK = re.compile(r"\[masked ([\w ]{1,30})\]")
 
 IsPublic = Callable[[str], bool]
@@ -104,11 +103,15 @@ IsPublic = Callable[[str], bool]
 
 def mask(text: str, is_public: IsPublic | None = None) -> str:
     """The text with each secret replaced by `[masked KIND]`. Masking twice changes nothing more."""
-    for rule in _RULES:
+    text = _SHAPE.sub(_mask_shape, _PRIVATE_KEY.sub("[masked private key]", text))
+    lowered = text.lower()
+    for kind, hints, pattern in _SETTINGS:
+        if not any(hint in lowered for hint in hints):
+            continue
         pieces, position = [], 0
-        for match, start, end in _secrets(rule, text):
-            if rule.by_shape or not (is_public and is_public(text[match.start() : end])):
-                pieces += [text[position:start], f"[masked {rule.kind}]"]
+        for match, start, end in _values(pattern, text):
+            if not (is_public and is_public(text[match.start() : end])):
+                pieces += [text[position:start], f"[masked {kind}]"]
                 position = end
         text = "".join([*pieces, text[position:]])
     return text
@@ -144,19 +147,22 @@ def has_mask(text: str) -> bool:
     return bool(_MASK.search(text))
 
 
-def _secrets(rule: _Rule, text: str) -> Iterator[tuple[re.Match[str], int, int]]:
-    for match in rule.pattern.finditer(text):
+def _mask_shape(match: re.Match[str]) -> str:
+    return f"[masked {list(_SHAPES)[(match.lastindex or 1) - 1]}]"
+
+
+def _values(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], int, int]]:
+    for match in pattern.finditer(text):
         groups = match.groupdict()
         name = next(name for name in ("secret", "double", "single", "escaped") if groups.get(name))
         value = groups[name]
-        if rule.by_shape:
-            if "EXAMPLE" not in value and not re.search("[xX]{12}|0{12}", value):
-                yield match, *match.span(name)
+        if _is_placeholder(value):
             continue
-        if name == "secret":
+        if name == "secret":  # unquoted, so it may have run into what follows
             value = re.split(r"[&;](?=[\w ]{1,30}=)", value, maxsplit=1)[0].rstrip(",;.)}\\") or value
-        if not _is_placeholder(value) and not (name == "secret" and _is_prose(match, value)):
-            yield match, match.start(name), match.start(name) + len(value)
+            if _is_placeholder(value) or _is_prose(match, value):
+                continue
+        yield match, match.start(name), match.start(name) + len(value)
 
 
 def _is_placeholder(value: str) -> bool:
@@ -175,9 +181,6 @@ def _is_prose(match: re.Match[str], value: str) -> bool:
         before = match.string[max(match.start() - 60, 0) : match.start()].rpartition("\n")[2]
         return is_word and (goes_on or len(before.split()) > 2)
     return is_word and match[0].startswith("--") and sign is None and (goes_on or len(value) < 5 or value in _FLAG_NOUNS)
-
-
-_FLAG_NOUNS = ("option", "options", "flags", "argument", "parameter", "value", "works", "instead")
 
 
 def _looks_random(value: str) -> bool:

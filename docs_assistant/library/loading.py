@@ -1,0 +1,96 @@
+"""Reading one page from disk, with the files that it includes. Nothing outside the docs folder is opened."""
+
+import os
+import re
+from pathlib import Path
+
+from docs_assistant.library.readers import reader_for
+from docs_assistant.library.readers.document import AS_CODE, Block, Document, Reader
+from docs_assistant.library.scanning import stamp
+from docs_assistant.strings import decode, repair
+
+MAX_PAGE_BYTES = 4 * 2**20
+_MAX_INCLUDES = 200
+_PARTIAL_FOLDERS = ("", "_includes", "includes", "snippets", "content")
+_PARTIAL_EXTENSIONS = ("", ".inc", ".include", ".part", ".partial", ".snippet", ".tmpl", ".tpl", ".in", ".j2", ".txt")
+
+
+class UnreadableError(Exception):
+    """Why a page is left out."""
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_PAGE_BYTES + 1)
+    except OSError as error:
+        raise UnreadableError(f"cannot be read: {error.strerror}") from error
+    if len(data) > MAX_PAGE_BYTES:
+        raise UnreadableError(f"over the limit of {MAX_PAGE_BYTES >> 20} MiB a page; split it")
+    text = decode(data)
+    if len(re.findall("[\0-\x08\x0e-\x1a\ufffd]", text[:4000])) > max(len(text[:4000]) // 20, 4):
+        raise UnreadableError("not a text file")
+    return repair(text).replace("\xa0", " ")
+
+
+def current_stamp(path: Path) -> str:
+    try:
+        return stamp(path.stat())
+    except (OSError, ValueError):
+        return ""
+
+
+class PageLoader:
+    def __init__(self, root: Path, page: str) -> None:
+        self._root = root
+        self._page = root / page
+        self._includes_left = _MAX_INCLUDES
+        self.dependencies: dict[str, str] = {}
+        """The stamp of each file that was included or looked for: the page is read again when one changes."""
+
+    def load(self) -> Document:
+        reader = reader_for(self._page.name)
+        if reader is None:
+            raise UnreadableError("not a known format")
+        try:
+            return self._read(self._page, reader, (self._page.resolve(),))
+        except UnreadableError:
+            raise
+        except Exception as error:  # whatever one page does to a parser must not stop the others
+            raise UnreadableError(f"cannot be parsed ({type(error).__name__})") from error
+
+    def _read(self, path: Path, reader: Reader, chain: tuple[Path, ...]) -> Document:
+        document = reader(read_text(path))
+        blocks = []
+        for block in document.blocks:
+            blocks += self._include(block, path, reader, chain) if block.kind == "include" else [block]
+        return Document(blocks, document.front_matter)
+
+    def _include(self, block: Block, source: Path, reader: Reader, chain: tuple[Path, ...]) -> list[Block]:
+        """The included blocks, all cited at the line that includes them."""
+        path = self._find(re.split("[:#{]", block.text)[0], source.parent)
+        self._includes_left -= 1
+        if path is None or path in chain or self._includes_left < 0:
+            return []
+        own_reader = reader if path.suffix.lower() in _PARTIAL_EXTENSIONS else reader_for(path.name)
+        try:
+            if block.language == AS_CODE or own_reader is None:
+                return [Block("code", block.line, read_text(path), included=True)]
+            inner = self._read(path, own_reader, (*chain, path)).blocks
+        except UnreadableError:
+            return []
+        return [each._replace(line=block.line, included=True) for each in inner]
+
+    def _find(self, target: str, beside: Path) -> Path | None:
+        """Generators count from the page, from the docs folder, or from the project folder above it."""
+        relative = target.removeprefix("@site/").lstrip("/")
+        candidates = [beside / relative, *(self._root / folder / relative for folder in _PARTIAL_FOLDERS)]
+        for candidate in (*candidates, self._root.parent / relative):
+            path = Path(os.path.realpath(candidate))
+            if path.is_relative_to(self._root) and not any(
+                part.startswith(".") for part in path.relative_to(self._root).parts
+            ):
+                self.dependencies[str(path.relative_to(self._root))] = current_stamp(path)
+                if os.path.isfile(path):
+                    return path
+        return None

@@ -1,0 +1,75 @@
+"""HTML pages, without their navigation."""
+
+import re
+from itertools import count
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from docs_assistant.library.readers.document import Block, Document, squeeze
+
+_LINE = "data-source-line"
+_CHROME = (
+    "script, style, template, noscript, svg, nav, footer, button, body > header, [role=navigation], [role=search], "
+    "[hidden], .headerlink, .hash-link, .linenos, .sidebar, .sphinxsidebar, .breadcrumbs, .toctree-wrapper"
+)
+_INLINE = frozenset({"a", "abbr", "b", "br", "cite", "em", "i", "mark", "q", "s", "small", "span", "strong", "sub"})
+_CODE = frozenset({"code", "kbd", "samp", "tt"})
+
+
+def read(text: str) -> Document:
+    tree = LexborHTMLParser(_with_line_numbers(text))
+    title = tree.css_first("title")
+    front_matter = {"title": squeeze(title.text())} if title and not tree.css_first("h1") else {}
+    for node in reversed(tree.css(_CHROME)):
+        node.decompose()
+    blocks: list[Block] = []
+    if root := tree.css_first("main, [role=main]") or tree.body:
+        _collect(root, 1, blocks)
+    return Document(blocks, front_matter)
+
+
+def _with_line_numbers(text: str) -> str:
+    """The parser keeps no positions, so each tag is made to carry its own."""
+    tag = re.compile(r"<[A-Za-z][\w-]*(?=[\s>]|$)")
+    return "\n".join(tag.sub(rf'\g<0> {_LINE}="{number}"', line) for number, line in zip(count(1), text.split("\n")))
+
+
+def _collect(parent: LexborNode, line: int, blocks: list[Block]) -> None:
+    line = _line_of(parent, line)
+    run: list[str] = []
+
+    def end_run() -> None:
+        if text := squeeze("".join(run)):
+            blocks.append(Block("text", line, text))
+        run.clear()
+
+    for node in parent.iter(include_text=True):
+        tag = node.tag or ""
+        if node.is_text_node or tag in _INLINE or tag in _CODE:
+            run.append(_inline(node))
+        elif node.is_element_node:
+            end_run()
+            line = _line_of(node, line)
+            if re.fullmatch("h[1-6]", tag):
+                blocks.append(Block("heading", line, squeeze(_inline(node)).rstrip("¶# "), level=int(tag[1])))
+            elif tag == "pre":
+                blocks.append(Block("code", line, _inline(node, ticks=False).strip("\n")))
+            elif tag == "tr" and not node.css_first("pre, table, h1, h2, h3"):
+                blocks.append(Block("text", line, " | ".join(squeeze(_inline(cell)) for cell in node.iter())))
+            else:
+                _collect(node, line, blocks)
+    end_run()
+
+
+def _inline(node: LexborNode, ticks: bool = True) -> str:
+    if node.is_text_node:
+        return re.sub(rf' {_LINE}="\d+"', "", node.text_content or "")
+    if node.tag == "br":
+        return "\n"
+    is_code = ticks and node.tag in _CODE
+    text = "".join(_inline(child, ticks and not is_code) for child in node.iter(include_text=True))
+    return f"`{text}`" if is_code else text
+
+
+def _line_of(node: LexborNode, default: int) -> int:
+    return int(node.attributes.get(_LINE) or default)
