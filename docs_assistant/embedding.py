@@ -1,12 +1,13 @@
 """Local sentence embeddings: an ONNX model, downloaded once."""
 
-import json
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
@@ -15,9 +16,11 @@ from docs_assistant.notices import notice, notice_once
 from docs_assistant.ranking import Floats
 from docs_assistant.strings import digest, one_line
 
+T = TypeVar("T")
+
 OFF = "off"
 _MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
-_MAX_TOKENS = 256
+_MAX_TOKENS = 384
 _RETRY_AFTER_SECONDS = 3600
 
 
@@ -40,24 +43,31 @@ class Encoder:
         with model_file.open("rb") as file:
             self.identity = digest(str(model_file.stat().st_size), file.read(1 << 16).hex(), length=12)
         """Equal for equal models, wherever they were loaded from. Only their vectors can be compared."""
-        self.embed_one = lru_cache(maxsize=64)(self._embed)
-        self.dimensions = len(self._embed(""))
+        self.dimensions = len(self.embed_one(""))
 
-    def _embed(self, text: str) -> Floats:
-        # One text a run: a quantized model scales by the whole batch, so batching would change the vectors.
-        ids = np.array([self._tokenizer.encode(text[: _MAX_TOKENS * 8]).ids], np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        output = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0]
-        vector = output.mean(axis=0) if output.ndim == 2 else output
-        return np.asarray(vector / max(float(np.linalg.norm(vector)), 1e-9), np.float32)
+    def embed_one(self, text: str) -> Floats:
+        return _pooled(self._token_vectors(text)[0])
 
     def embed(self, texts: Sequence[str]) -> Floats:
-        if len(texts) < 32:
-            return np.array([self.embed_one(text) for text in texts], np.float32).reshape(-1, self.dimensions)
-        from concurrent.futures import ThreadPoolExecutor
+        return np.array(_each(self.embed_one, texts), np.float32).reshape(-1, self.dimensions)
 
-        with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-            return np.array(list(pool.map(self._embed, texts)), np.float32)
+    def embed_in_context(self, documents: Sequence[Sequence[str]]) -> list[Floats]:
+        """For each document, given in parts: a vector for the whole, then one for each part, from a single run."""
+        return _each(self._embed_parts, documents)
+
+    def _embed_parts(self, parts: Sequence[str]) -> Floats:
+        vectors, starts = self._token_vectors("\n".join(parts))
+        owners = np.searchsorted(np.cumsum([len(part) + 1 for part in parts]), starts, side="right")
+        own = (vectors[owners == number] if len(vectors) > 1 else vectors for number in range(len(parts)))
+        return np.array([_pooled(vectors), *(_pooled(rows if len(rows) else vectors) for rows in own)])
+
+    def _token_vectors(self, text: str) -> tuple[Floats, list[int]]:
+        # One text a run: a quantized model scales by the whole batch, so batching would change the vectors.
+        encoding = self._tokenizer.encode(text[: _MAX_TOKENS * 8])
+        ids = np.array([encoding.ids], np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        output = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        return output.reshape(-1, output.shape[-1]), [start for start, _ in encoding.offsets]
 
     def knows(self, word: str) -> bool:
         """Whether this is an everyday word, as far as the model's vocabulary tells."""
@@ -103,7 +113,7 @@ class Embeddings:
             raise FileNotFoundError("the folder must hold model.onnx and tokenizer.json")
         with suppress(OSError):  # an offline machine should not wait for the hub at every question
             if time.time() - self._failure_mark.stat().st_mtime < _RETRY_AFTER_SECONDS:
-                raise LookupError(json.loads(self._failure_mark.read_text()))
+                raise LookupError(self._failure_mark.read_text())
         from huggingface_hub import hf_hub_download
         from huggingface_hub.errors import EntryNotFoundError
 
@@ -117,8 +127,20 @@ class Embeddings:
         except Exception as error:
             reason = f"the download failed: {type(error).__name__}"
             private_folder(self._failure_mark.parent)
-            self._failure_mark.write_text(json.dumps(reason))
+            self._failure_mark.write_text(reason)
             raise LookupError(reason) from error
+
+
+def _pooled(vectors: Floats) -> Floats:
+    mean = vectors.mean(axis=0)
+    return np.asarray(mean / max(float(np.linalg.norm(mean)), 1e-9), np.float32)
+
+
+def _each(work: Callable[[T], Floats], items: Sequence[T]) -> list[Floats]:
+    if len(items) < 8:
+        return [work(item) for item in items]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        return list(pool.map(work, items))
 
 
 @cache

@@ -34,3 +34,15 @@ def best(scores: NDArray[np.floating], count: int) -> list[int]:
     """The positions of the highest finite scores, highest first."""
     top = np.argpartition(-scores, count)[:count] if len(scores) > count else np.arange(len(scores))
     return [int(at) for at in top[np.lexsort((top, -scores[top]))] if np.isfinite(scores[at])]
+
+
+def id_list(joined: str | None) -> NDArray[np.int64]:
+    """Row ids that the database joined with commas, which is many times faster than fetching a row for each."""
+    return np.fromstring(joined, np.int64, sep=",") if joined else np.empty(0, np.int64)
+
+
+def group_maxima(values: Floats, groups: NDArray[np.integer]) -> Floats:
+    """For each value, the highest in its group."""
+    highest = np.full(int(groups.max(initial=0)) + 1, -1.0, np.float32)
+    np.maximum.at(highest, groups, values)
+    return highest[groups]

@@ -39,11 +39,6 @@ class Passage:
         return "\n\n".join(map(rendered, self.blocks))
 
     @property
-    def meaning(self) -> str:
-        """What is embedded."""
-        return f"{self.heading}\n" + "\n".join(block.text for block in self.blocks)
-
-    @property
     def fingerprint(self) -> str:
         """Equal for the same words, wherever they stand."""
         return digest(*" ".join(block.text for block in self.blocks).split())
@@ -74,9 +69,13 @@ def title_of(page: str, document: Document) -> str:
     return re.sub(r"^\d+[-_]", "", name).replace("_", " ").replace("-", " ")
 
 
+def declared_scope(document: Document) -> str:
+    return ",".join(_field_versions(document.front_matter, "version", "versions", "applies_to"))
+
+
 def split(page: str, document: Document, marks: Marks, folder_version: str = "") -> list[Passage]:
     fields = document.front_matter
-    scope = folder_version or ",".join(_field_versions(fields, "version", "versions", "applies_to"))
+    scope = folder_version or declared_scope(document)
     page_since = next(iter(_field_versions(fields, "since", "added_in", "min_version")), "")
     page_until = next(iter(_field_versions(fields, "removed_in", "until")), "")
     is_history = _is_history(page, document)

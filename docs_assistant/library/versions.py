@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 NUMBER = r"\d{1,4}(?:\.(?:\d{1,4}|[xX*])){0,3}"
 UNRELEASED = ("stable", "latest", "current", "main", "next", "dev")
@@ -109,6 +110,11 @@ class Marks:
             rf"(?:- )?(?:(?:in|on|for|with|under|if you (?:are on|use|run)) {version}(?! (?:and|or) )"
             rf"|{version}(?: only)?(?::| \|| (?:had|has|used|uses|users)\b))"
         )
+
+    @classmethod
+    @cache
+    def of(cls, product: str) -> "Marks":
+        return cls(product)
 
     def since(self, text: str) -> str:
         return _found(self._since.search(text))

@@ -1,0 +1,1 @@
+"""The one database that holds sessions, state and memory: SQLite or PostgreSQL."""

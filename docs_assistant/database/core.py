@@ -1,0 +1,167 @@
+"""Connections, transactions and locks, alike on SQLite and PostgreSQL."""
+
+import asyncio
+import sqlite3
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
+from functools import lru_cache
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import AsyncAdaptedQueuePool, Connection, CursorResult, TextClause, bindparam, event, text
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from docs_assistant.database import failures, locks
+from docs_assistant.database.location import Location, claim_file, locate
+from docs_assistant.errors import AssistantError
+from docs_assistant.notices import notice
+from docs_assistant.strings import digest
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_BUSY_SECONDS = 60
+_SQLITE_PRAGMAS = ("foreign_keys=ON", "secure_delete=ON", "synchronous=FULL")
+
+
+def run(connection: Connection, statement: str, /, **values: Any) -> CursorResult[Any]:
+    """Run SQL with `:named` values. A list fills an `IN :name`."""
+    lists = tuple(name for name, value in values.items() if isinstance(value, list))
+    return connection.execute(_statement(statement, lists), values)
+
+
+def run_many(connection: Connection, statement: str, rows: list[dict[str, Any]]) -> None:
+    if rows:
+        connection.execute(_statement(statement, ()), rows)
+
+
+def is_postgres(connection: Connection) -> bool:
+    return connection.dialect.name == "postgresql"
+
+
+def table_names(connection: Connection) -> set[str]:
+    if not is_postgres(connection):
+        return set(run(connection, "SELECT name FROM sqlite_master WHERE type = 'table'").scalars()) - {"sqlite_stat1"}
+    outside_extensions = """
+        SELECT relname FROM pg_class c WHERE relkind IN ('r', 'p') AND relnamespace = current_schema()::regnamespace
+        AND NOT EXISTS (SELECT 1 FROM pg_depend WHERE objid = c.oid AND deptype = 'e')"""
+    return set(run(connection, outside_extensions).scalars())
+
+
+class Database:
+    """Nothing is opened until the first use."""
+
+    def __init__(self, db: str) -> None:
+        self.location = locate(db)
+        self.engine = _engine(self.location)
+        self._reading = self.engine.execution_options(read_only=True)
+
+    async def read(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run `work` without waiting for any writer."""
+        with self.explaining():
+            async with self._reading.connect() as connection:
+                return await connection.run_sync(work, *args, **kwargs)
+
+    async def write(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run `work` in one transaction."""
+        with self.explaining():
+            async with self.engine.begin() as connection:
+                return await connection.run_sync(work, *args, **kwargs)
+
+    @asynccontextmanager
+    async def lock(self, *name: str, holder: str) -> AsyncIterator[None]:
+        """Wait for a lock that all clients of this database share. It blocks no reading or writing."""
+        key = digest(*name, length=15)
+        held: AbstractAsyncContextManager[None] = nullcontext()
+        if self.location.is_postgres:
+            held = locks.advisory_lock(self.engine, key, holder)
+        elif self.location.path:
+            held = locks.file_lock(self.location.path, key, holder)
+        with self.explaining():
+            async with held:
+                yield
+
+    @contextmanager
+    def explaining(self) -> Iterator[None]:
+        """Turn the driver's exceptions into one clear line."""
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, DBAPIError | sqlite3.Error) or type(error).__module__.startswith("asyncpg"):
+                raise failures.explain(error, self.location) from error
+            raise
+
+    async def use_write_ahead_log(self) -> None:
+        """Lasts with the file, and lets readers go on while another process writes."""
+        if self.location.path:
+            await self.read(lambda connection: connection.exec_driver_sql("PRAGMA journal_mode=WAL").all())
+
+    async def scrub(self, tables: list[str]) -> None:
+        """Remove the bytes of deleted rows from the database's files."""
+        with self.explaining():
+            async with self._reading.connect() as connection:
+                if self.location.is_postgres:
+                    await connection.execution_options(isolation_level="AUTOCOMMIT")
+                    await connection.exec_driver_sql(f"VACUUM {', '.join(tables)}")
+                    return
+                await connection.exec_driver_sql("VACUUM")
+                for _ in range(3):  # a checkpoint does not wait for another one
+                    if not (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar():
+                        return
+                    await connection.exec_driver_sql("PRAGMA busy_timeout=5000")
+                    await asyncio.sleep(0.2)
+        notice(
+            f"Another program is in the middle of reading {self.location}, so the deleted bytes stay in its files "
+            "until that program closes it."
+        )
+
+    async def close(self) -> None:
+        await self.engine.dispose()
+
+
+@lru_cache(maxsize=256)
+def _statement(statement: str, lists: tuple[str, ...]) -> TextClause:
+    return text(statement).bindparams(*(bindparam(name, expanding=True) for name in lists))
+
+
+def _engine(location: Location) -> AsyncEngine:
+    if location.is_postgres:
+        return _postgres_engine(location)
+    pool = {} if location.path else {"poolclass": AsyncAdaptedQueuePool, "pool_size": 1, "max_overflow": 0}
+    engine = create_async_engine(location.url, connect_args={"timeout": _BUSY_SECONDS}, hide_parameters=True, **pool)
+
+    @event.listens_for(engine.sync_engine, "do_connect")
+    def claim(*_: object) -> None:
+        if location.path:
+            claim_file(location.path)
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        connection.run_async(lambda driver: driver.executescript("".join(f"PRAGMA {each};" for each in _SQLITE_PRAGMAS)))
+
+    @event.listens_for(engine.sync_engine, "begin")
+    def begin(connection: Connection) -> None:
+        # A writer takes the lock first: one that began by reading could not wait for it. ADK marks its reads.
+        if not connection.get_execution_options().get("read_only"):
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    return engine
+
+
+def _postgres_engine(location: Location) -> AsyncEngine:
+    try:
+        import asyncpg
+    except ImportError:
+        raise AssistantError(
+            'PostgreSQL needs the postgres extra. In the checkout, run: pip install ".[postgres]"'
+        ) from None
+
+    async def connect() -> Any:
+        try:
+            return await asyncpg.connect(**location.connect_args)
+        except (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
+            raise failures.explain(error, location) from None
+
+    return create_async_engine(
+        "postgresql+asyncpg://", async_creator=connect, pool_pre_ping=True, hide_parameters=True, max_overflow=-1
+    )

@@ -1,0 +1,89 @@
+"""From what people give as `--db` to a URL that opens exactly that database."""
+
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, make_url
+from sqlalchemy.exc import ArgumentError
+
+from docs_assistant.errors import InputError
+from docs_assistant.folders import private_file
+
+_CONNECT_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Location:
+    url: URL
+    connect_args: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    @property
+    def is_postgres(self) -> bool:
+        return self.url.get_backend_name() == "postgresql"
+
+    @property
+    def path(self) -> Path | None:
+        """The SQLite file; none for a server or an in-memory database."""
+        name = self.url.database
+        return None if self.is_postgres or not name or name == ":memory:" else Path(name)
+
+    def __str__(self) -> str:
+        """Safe to print: it never holds a password."""
+        if not self.is_postgres:
+            return str(self.path or "an in-memory database")
+        return str(URL.create("postgresql", self.url.username, None, self.url.host, self.url.port, self.url.database))
+
+
+def locate(db: str) -> Location:
+    if "://" not in db:
+        return _sqlite(db)
+    try:
+        url = make_url(db)
+    except (ArgumentError, ValueError):
+        raise InputError("The database URL cannot be read. Write it as postgresql://USER:PASSWORD@HOST/NAME.") from None
+    backend = url.drivername.partition("+")[0]
+    if backend == "sqlite":
+        return _sqlite(url.database or ":memory:")
+    if backend not in ("postgres", "postgresql"):
+        raise InputError(f"{backend}:// databases are not supported. Give a SQLite file or a postgresql:// URL.")
+    if "@" in (url.host or "") or "@" in (url.database or ""):
+        raise InputError("The database URL has an @ in its password. Write that character as %40.")
+    return _postgres(url.set(drivername="postgresql"))
+
+
+def _sqlite(name: str) -> Location:
+    if "\0" in name:
+        raise InputError("The database path holds a NUL character. Give --db an ordinary path.")
+    path = name if name == ":memory:" else os.path.realpath(os.path.expanduser(name))
+    return Location(URL.create("sqlite+aiosqlite", database=path))  # not parsed, so `?` and `%20` stay in the name
+
+
+def _postgres(url: URL) -> Location:
+    """SQLAlchemy would hand `?sslmode=…` to asyncpg as an unknown argument. Given the URL, asyncpg reads it itself."""
+    query = dict(url.query)
+    if "ssl" in query:
+        wanted = query.pop("ssl")
+        query["sslmode"] = {"true": "require", "false": "disable"}.get(str(wanted), wanted)
+    timeout = str(query.pop("connect_timeout", ""))
+    for unknown_to_asyncpg in ("channel_binding", "pgbouncer", "schema", "gssencmode"):
+        query.pop(unknown_to_asyncpg, None)
+    arguments = {
+        "dsn": url.set(query=query).render_as_string(hide_password=False),
+        "timeout": int(timeout) if timeout.isdecimal() else _CONNECT_SECONDS,
+    }
+    return Location(url.set(drivername="postgresql+asyncpg", query={}), arguments)
+
+
+def claim_file(path: Path) -> None:
+    """Make sure that SQLite can use this file, before it touches it. A new file is private."""
+    if not path.parent.is_dir():
+        raise InputError(f"The folder {path.parent} does not exist. Create it, or give --db another path.")
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a file. Give --db the path of a database file, such as {path / 'notes.db'}.")
+    for place in filter(Path.exists, (path, path.parent)):
+        if not os.access(place, os.R_OK | os.W_OK) or not place.stat().st_mode & 0o222:
+            raise InputError(f"{place} is read-only. Make it writable, or give --db another path.")
+    if 0 < private_file(path).stat().st_size < 512:  # below one page; SQLite would take a 1-byte file as empty
+        raise InputError(f"{path} is not a database. Give --db another path.")

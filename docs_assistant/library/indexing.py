@@ -1,0 +1,102 @@
+"""Bringing the index up to date with the folder: read what changed, then embed what is new."""
+
+import json
+import math
+import time
+from collections import Counter
+from contextlib import suppress
+from dataclasses import replace
+
+from docs_assistant import ranking, words
+from docs_assistant.embedding import Encoder
+from docs_assistant.library import passages
+from docs_assistant.library.index import Index, PageRecord
+from docs_assistant.library.loading import MAX_PAGE_BYTES, PageLoader, UnreadableError, current_stamp
+from docs_assistant.library.scanning import Listing
+from docs_assistant.library.site import Site
+from docs_assistant.library.units import units_of
+from docs_assistant.library.versions import Marks
+from docs_assistant.notices import Progress
+from docs_assistant.strings import digest
+
+_WRITE_EVERY_SECONDS = 0.5
+_EMBEDDING_BATCH = 64
+_FEW_PAGES = 40
+
+
+def read_pages(
+    index: Index, site: Site, listing: Listing, progress: Progress, *, seconds: float = math.inf, question: str = ""
+) -> int:
+    """Read the pages that changed, likeliest for the question first. Returns how many there was no time for."""
+    deadline = time.monotonic() + seconds
+    stamps = {page: f"{at} {listing.folder_versions.get(page)} {site.product}" for page, at in listing.stamps.items()}
+    fingerprint = digest(*stamps, *stamps.values())
+    if index.get("listing") == fingerprint and _unchanged(json.loads(index.get("dependencies")), site):
+        return 0
+    stored = index.pages()
+    current = {each.path for each in stored if stamps.get(each.path) == each.stamp and _unchanged(each.dependencies, site)}
+    index.replace_pages([], removed=[each.path for each in stored if each.path not in current])
+    pending = sorted(stamps.keys() - current)
+    if question and len(pending) > _FEW_PAGES:
+        pending = _likeliest_first(pending, site, question)
+    marks = Marks.of(site.product)
+    batch: list[PageRecord] = []
+    written_at = time.monotonic()
+    for done, page in enumerate(pending, 1):
+        batch.append(_read_page(site, PageRecord(page, stamps[page]), marks, listing.folder_versions.get(page, "")))
+        if done == len(pending) or time.monotonic() - written_at > _WRITE_EVERY_SECONDS:
+            index.replace_pages(batch)
+            batch, written_at = [], time.monotonic()
+            progress("Reading pages", done, len(pending))
+            if written_at > deadline and done < len(pending):
+                return len(pending) - done
+    index.mark_current(fingerprint, stamps)
+    return 0
+
+
+def embed_passages(index: Index, encoder: Encoder, progress: Progress) -> int:
+    """Returns how many texts were embedded."""
+    total, done = len(index.unembedded()), 0
+    while index.get("model") == encoder.identity:  # a process with another model may have taken over
+        with index.transaction():
+            batch = list(index.passages(index.unembedded(_EMBEDDING_BATCH).values()).values())
+        if not batch:
+            break
+        documents = [[each.heading, *(unit.text for unit in units_of(each))] for each in batch]
+        # Row 1 is the heading's, which serves only as context.
+        vectors = [ranking.quantize(rows[[0, *range(2, len(rows))]]) for rows in encoder.embed_in_context(documents)]
+        index.store_vectors(encoder.identity, zip(batch, vectors, strict=True))
+        done += len(batch)
+        progress("Embedding passages", done, max(total, done))
+    return done
+
+
+def _unchanged(dependencies: dict[str, str], site: Site) -> bool:
+    return all(current_stamp(site.root / path) == stamp for path, stamp in dependencies.items())
+
+
+def _read_page(site: Site, record: PageRecord, marks: Marks, version: str) -> PageRecord:
+    loader = PageLoader(site.root, record.path)
+    try:
+        document = loader.load()
+    except UnreadableError as error:
+        return replace(record, problem=str(error))
+    return replace(
+        record,
+        dependencies=loader.dependencies,
+        title=passages.title_of(record.path, document),
+        scope=passages.declared_scope(document),
+        passages=passages.split(record.path, document, marks, version),
+    )
+
+
+def _likeliest_first(pages: list[str], site: Site, question: str) -> list[str]:
+    """Looking for the question's words in raw bytes is hundreds of times faster than parsing."""
+    wanted = [term.removesuffix("i").encode() for term in dict.fromkeys(words.terms(question[:500]))][:12]
+    found: dict[str, list[bytes]] = {}
+    for page in pages:
+        with suppress(OSError), (site.root / page).open("rb") as file:
+            data = file.read(MAX_PAGE_BYTES).lower()
+            found[page] = [term for term in wanted if term in data]
+    holders = Counter(term for terms in found.values() for term in terms)
+    return sorted(pages, key=lambda page: -sum(ranking.rarity(holders[t], len(pages)) for t in found.get(page, ())))

@@ -1,0 +1,81 @@
+"""A question as search sees it: weighted terms, with typos mended against the docs' own words."""
+
+import re
+import string
+from dataclasses import dataclass
+
+from docs_assistant import words
+from docs_assistant.embedding import Encoder
+from docs_assistant.library.index import Index
+from docs_assistant.ranking import Floats
+
+_MAX_CHARS = 2000
+_MAX_TERMS = 48
+_MAX_REPAIRS = 4
+_CONTEXT_WEIGHT = 0.6
+_EXACT = re.compile(r"(?<![\w-])(?:--?[A-Za-z][\w-]*|[A-Z][A-Z\d]*_\w+|[A-Z]{1,5}-?\d{2,})")
+_TROUBLE = re.compile(r"error|fatal|fail|exception|denied|cannot|can't|unable|invalid|not found|panic|warn", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    terms: dict[str, float]
+    """Stems that the docs hold, each with how much it counts."""
+    unknown: list[str]
+    """Words of the question that the docs never use."""
+    exact: list[str]
+    """Flags, variables and error codes, which are worth finding letter for letter."""
+    vector: Floats | None
+
+
+def parse(question: str, context: str, product: str, index: Index, encoder: Encoder | None, semantic: bool) -> Query:
+    """`context` is what the question refers to: the one before it, or a piped log."""
+    text, context = gist(question), gist(context)
+    asked = list(dict.fromkeys(words.content_words(text)))[:_MAX_TERMS]
+    around = list(dict.fromkeys(words.terms(context)))[:_MAX_TERMS]
+    known = index.frequencies({*map(words.stem, asked), *around})
+    terms = {term: _CONTEXT_WEIGHT if asked else 1.0 for term in around if term in known}
+    unknown: list[str] = []
+    repairs = 0
+    for word in asked:
+        if words.stem(word) not in known:
+            repairs += 1
+            meant = _mended(word, index, encoder) if repairs <= _MAX_REPAIRS else None
+            if meant is None and len(word) > 3 and (longer := index.completion(word)):  # "prod", "config"
+                terms[longer] = _CONTEXT_WEIGHT
+            elif meant is None:
+                unknown.append(word)
+            if meant is None or meant in words.STOP_WORDS:
+                continue
+            text, word = re.sub(rf"(?i)\b{re.escape(word)}\b", meant, text), meant
+        terms[words.stem(word)] = 1.0
+    vector = None
+    if encoder and semantic:  # every page is about the product, so its name only blurs the meaning
+        meaning = re.sub(rf"(?i)(?<!\S){re.escape(product)}[,?]?(?!\S)", "", f"{text} {context}").strip()
+        vector = encoder.embed_one(meaning or text)
+    return Query(text, terms, unknown, _EXACT.findall(f"{text} {context}")[:8], vector)
+
+
+def gist(text: str) -> str:
+    """Of a pasted log, the first line and the last lines that report trouble."""
+    lines = [line.strip()[:300] for line in text.splitlines() if line.strip()]
+    if len(lines) <= 3:
+        return text[:_MAX_CHARS]
+    trouble = list(dict.fromkeys(line for line in lines if _TROUBLE.search(line)))
+    asked = [line for line in (lines[0], lines[-1]) if words.is_question(line)]
+    return "\n".join(dict.fromkeys([*asked, *(trouble[-3:] or (lines[0], *lines[-2:]))]))
+
+
+def _mended(word: str, index: Index, encoder: Encoder | None) -> str | None:
+    """The docs' word that is one slip of the fingers away. An everyday word is taken as meant."""
+    if not (4 < len(word) < 25 and word.isascii() and word.isalpha()) or (encoder and encoder.knows(word)):
+        return None
+    cuts = [(word[:at], word[at:]) for at in range(1, len(word) + 1)]
+    likely = [head + tail[1] + tail[0] + tail[2:] for head, tail in cuts if len(tail) > 1]
+    likely += [head + letter + tail for head, tail in cuts for letter in string.ascii_lowercase]
+    likely += [head + tail[1:] for head, tail in cuts if tail]
+    likely += [head + letter + tail[1:] for head, tail in cuts if tail and len(word) > 5 for letter in string.ascii_lowercase]
+    known = index.frequencies(set(map(words.stem, likely)))
+    found = [each for each in likely if words.stem(each) in known or each in words.STOP_WORDS]
+    return max(found, key=lambda each: (bool(encoder and encoder.knows(each)), known.get(words.stem(each), 0)), default=None)

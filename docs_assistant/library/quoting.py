@@ -1,0 +1,131 @@
+"""Choosing the words that answer: whole sentences and commands from the best passage, within a word budget."""
+
+import math
+import re
+from dataclasses import dataclass
+from itertools import groupby
+
+from docs_assistant.library.passages import Passage, rendered
+from docs_assistant.library.search import Hit
+from docs_assistant.library.units import Unit
+
+_KIND_WORTH = {"command": 1.8, "code": 2.0, "output": 0.0, "sentence": 0.0}
+_SETTING = re.compile(r"(?<![\w-])--\w|[A-Z]{2,}_[A-Z]")
+_ENTRY_NAME = re.compile(r"-\S.*|[\w.\[\]-]*[_.:-]\w\S*")
+_FENCE_WORDS = 2
+_CLOSE_SCORE = 3.0
+
+
+@dataclass(frozen=True)
+class Quote:
+    text: str
+    sources: list[tuple[Passage, int]]
+    """The quoted passages, all from one page, each with the line where its quoted part starts."""
+    core: frozenset[str]
+    """Its best sentence and its commands: two versions that agree on these give the same answer."""
+
+
+@dataclass(frozen=True)
+class _Choice:
+    hit: int
+    at: int
+    unit: Unit
+    worth: float
+    match: float
+
+    @property
+    def cost(self) -> int:
+        return len(self.unit.text.split()) + _FENCE_WORDS * (self.unit.kind != "sentence")
+
+
+def quote(hits: list[Hit], budget: int) -> Quote:
+    """Quote the first hit. One close runner-up from the same page and version may add to it."""
+    lead = hits[0].passage
+    related = [
+        hit
+        for hit in hits
+        if (hit.passage.page, hit.passage.scope) == (lead.page, lead.scope) and hit.score > hits[0].score - _CLOSE_SCORE
+    ]
+    name = lead.heading.rpartition(" > ")[2]
+    title = f"`{name}`: " if _ENTRY_NAME.fullmatch(name) and len(name.split()) < 6 and " > " in lead.heading else ""
+    chosen = _fill([_choices(number, hit) for number, hit in enumerate(related)], budget - len(title.split()))
+    if not chosen:
+        return Quote(_too_long(hits[0], budget), [(lead, lead.line)], frozenset([lead.fingerprint]))
+    texts, sources = [], []
+    for number, choices in groupby(chosen, lambda choice: choice.hit):
+        units = [choice.unit for choice in choices]
+        texts += _joined(units, related[number].passage)
+        sources.append((related[number].passage, units[0].line))
+    own = [choice for choice in chosen if choice.hit == 0]
+    code = [span for each in own for span in re.findall(r"`[^`]+`|\d+", each.unit.text)]
+    code += [each.unit.text for each in own if each.unit.kind != "sentence"]
+    text = title + "\n\n" * (bool(title) and texts[0].startswith("```")) + "\n\n".join(texts)
+    return Quote(text, sources, frozenset([max(own, key=lambda each: each.match).unit.text, *code]))
+
+
+def _choices(number: int, hit: Hit) -> list[_Choice]:
+    choices = []
+    matches = [3.0 * meaning + 0.3 * words for meaning, words in zip(hit.unit_similarities, hit.unit_words, strict=True)]
+    if hit.similarity is None:
+        matches = [3 * match for match in matches]
+    for at, unit in enumerate(hit.units):
+        introduced = matches[at - 1] if at and unit.kind != "sentence" else matches[at]
+        worth = 0.4 * hit.score + 0.8 * matches[at] + 0.2 * introduced - 0.25 * math.log1p(at) + _KIND_WORTH[unit.kind]
+        worth += 1.7 * (unit.kind == "sentence" and "`" in unit.text) + 1.0 * bool(_SETTING.search(unit.text))
+        choices.append(_Choice(number, at, unit, worth, matches[at]))
+    return choices
+
+
+def _fill(passages: list[list[_Choice]], budget: int) -> list[_Choice]:
+    """Take the unit that matches best, then the others by their worth per word. Code comes with its introduction."""
+    chosen: set[_Choice] = set()
+
+    def take(*wanted: _Choice) -> bool:
+        together = chosen | set(wanted)
+        if sum(choice.cost for choice in together) > budget or len({choice.hit for choice in together}) > 2:
+            return False
+        chosen.update(wanted)
+        return True
+
+    def take_in_context(choice: _Choice) -> bool:
+        own = passages[choice.hit]
+        if choice.unit.kind == "sentence":
+            announced = own[choice.at + 1 : choice.at + 2] if choice.unit.text.endswith(":") else []
+            return take(choice, *announced) or (not chosen and take(choice))
+        before = [each for each in own[: choice.at] if each.unit.block < choice.unit.block][-1:]
+        introduction = [each for each in before if each.unit.kind == "sentence"]
+        steps = [each for each in own if each.unit.block == choice.unit.block and each.unit.kind == "command"]
+        return take(choice, *introduction, *steps) or take(choice, *introduction) or take(choice)
+
+    for choice in sorted(passages[0], key=lambda choice: -choice.match - 0.1 * _KIND_WORTH[choice.unit.kind]):
+        if (choice.unit.kind != "output" or choice.cost < 20) and take_in_context(choice):
+            break
+    else:
+        return []
+    best = max(choice.worth for choice in passages[0])
+    rest = [choice for each in passages for choice in each if choice.worth > best - (0.7 if choice.hit else 3.5)]
+    for choice in sorted(rest, key=lambda choice: 0.5 * math.log(choice.cost) - choice.worth):
+        if choice.unit.kind != "output":
+            take_in_context(choice)
+    return sorted(chosen, key=lambda choice: (choice.hit, choice.at))
+
+
+def _joined(units: list[Unit], passage: Passage) -> list[str]:
+    texts = []
+    for number, group in groupby(units, lambda unit: unit.block):
+        block, own = passage.blocks[number], list(group)
+        if block.kind != "code":
+            texts.append(" ".join(unit.text for unit in own))
+        else:
+            commands = [unit for unit in own if unit.kind == "command"]
+            language = "sh" if commands and block.language in ("", "console", "shell-session") else block.language
+            texts.append(rendered(block._replace(text="\n".join(unit.text for unit in commands or own), language=language)))
+    return texts
+
+
+def _too_long(hit: Hit, budget: int) -> str:
+    """Nothing fits whole. Prose can be cut short; a command cannot."""
+    prose = next((unit.text for unit in hit.units if unit.kind == "sentence"), "")
+    start = " ".join(prose.split()[: budget - 1])
+    start = start.rpartition("`")[0].rstrip("` ") if len(re.findall("`+", start)) % 2 else start
+    return f"{start} …" if start else "The example there is too long to quote whole."

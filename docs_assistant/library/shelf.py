@@ -1,0 +1,212 @@
+"""`Library`: one docs folder, kept indexed, and everything that the rest of the product asks of it."""
+
+import difflib
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from filelock import FileLock, Timeout
+
+from docs_assistant import words
+from docs_assistant.embedding import OFF, Embeddings
+from docs_assistant.errors import AssistantError, InputError
+from docs_assistant.folders import private_folder
+from docs_assistant.library import indexing, query, scanning, site, versions
+from docs_assistant.library.finding import MAX_WORDS, Finding, Judge
+from docs_assistant.library.index import FORMAT, Index, PageRecord
+from docs_assistant.library.passages import Passage
+from docs_assistant.library.search import Hit, Ranking
+from docs_assistant.library.versions import Versions
+from docs_assistant.notices import Progress, no_progress, notice, notice_once
+from docs_assistant.processes import start_detached
+from docs_assistant.strings import counted, digest, listed
+
+READING_SECONDS = 3.0
+MOST_TO_EMBED_AT_ONCE = 1000
+"""A question waits this long for pages to be read, and for this many passages to be embedded. The rest is left to
+a background process."""
+
+
+@dataclass(frozen=True)
+class Report:
+    pages: int
+    passages: int
+    unembedded: int
+    skipped: dict[str, str]
+
+
+class Library:
+    def __init__(self, folder: Path, cache: Path, embeddings: Embeddings, progress: Progress = no_progress) -> None:
+        self.site = site.describe(folder)
+        self.embeddings = embeddings
+        self.versions = Versions(self.site.versions)
+        """Complete once the folder has been read."""
+        self._cache = cache
+        self._progress = progress
+        self._path = cache / "indexes" / f"{digest(str(self.site.root))}-{FORMAT}.db"
+        self._open: Index | None = None
+        self._busy = threading.RLock()
+        self._skipped: dict[str, str] = {}
+
+    def refresh(self, question: str = "") -> None:
+        """Catch up with the folder, as far as a question can wait."""
+        with self._rebuilding_if_damaged(), self._index() as index:
+            unread = self._read(index, seconds=READING_SECONDS, question=question)
+            encoder = self.embeddings.encoder()
+            if encoder:
+                index.use_model(encoder.identity)
+            waiting = len(index.unembedded(MOST_TO_EMBED_AT_ONCE + 1)) if encoder else 0
+            if unread or waiting > MOST_TO_EMBED_AT_ONCE:
+                self._continue_in_background(unread)
+            elif encoder and waiting:
+                indexing.embed_passages(index, encoder, self._progress)
+            elif self.embeddings.name.lower() == OFF:
+                notice_once("Searching by keyword only: DOCS_ASSISTANT_EMBEDDINGS is off.")
+            return
+        self.refresh(question)
+
+    def complete(self) -> int:
+        """Index everything, however long that takes. Returns how many passages were embedded."""
+        with self._rebuilding_if_damaged(), self._index() as index:
+            self._read(index)
+            if not (encoder := self.embeddings.encoder()):
+                return 0
+            index.use_model(encoder.identity)
+            return indexing.embed_passages(index, encoder, self._progress)
+        return self.complete()
+
+    def lock(self, role: str) -> FileLock:
+        return FileLock(private_folder(self._path.parent) / f"{self._path.stem}.{role}", mode=0o600)
+
+    def is_held(self, role: str) -> bool:
+        with suppress(Timeout), self.lock(role).acquire(blocking=False):
+            return False
+        return True
+
+    def report(self) -> Report:
+        with self._index() as index:
+            pages = index.pages()
+            problems = {page.path: page.problem for page in pages if page.problem}
+            counts = len(pages) - len(problems), len(index.layout().rows), len(index.unembedded())
+            return Report(*counts, dict(sorted((self._skipped | problems).items())))
+
+    def search(self, question: str, version: str | None = None, count: int = 5) -> list[Hit]:
+        with self._ranking(question, "") as ranking:
+            return ranking.top(version, count)
+
+    def consult(self, question: str, version: str | None, context: str = "", max_words: int = MAX_WORDS) -> Finding:
+        with self._ranking(question, context) as ranking:
+            return Judge(self.site.product, self.versions, self.embeddings.encoder()).finding(ranking, version, max_words)
+
+    def checked_version(self, typed: str) -> str:
+        if version := self.versions.resolve(typed):
+            return version
+        product = self.site.product
+        if self.versions.known:
+            raise InputError(f"The {product} docs cover {listed(self.versions.known)}, not {typed[:40]!r}. Name one of those.")
+        if self.versions:
+            raise InputError(f"{typed[:40]!r} is not a version of {product}. Give its number, such as 1.4.")
+        raise InputError(f"The {product} docs do not tell versions apart. Leave the version out.")
+
+    def pages(self) -> list[PageRecord]:
+        with self._index() as index:
+            return [page for page in index.pages() if not page.problem]
+
+    def passages_of(self, page: str) -> list[Passage]:
+        with self._index() as index:
+            return list(index.passages_of(page).values())
+
+    def find_page(self, name: str, version: str | None = None) -> str:
+        """The page that a name stands for. Only indexed pages are ever read, so no name can leave the folder."""
+        paths = [page.path for page in self.pages()]
+        wanted = name.strip().replace("\\", "/").removeprefix("./").partition("#")[0].lower()
+        for form in (str, lambda path: str(PurePosixPath(path).with_suffix("")), lambda path: PurePosixPath(path).name, lambda path: PurePosixPath(path).stem):
+            found = [path for path in paths if form(path).lower() == wanted]
+            if len(found) > 1:
+                found = [path for path in found if self._has_version(path, version)]
+            if len(found) == 1 or name in found:
+                return name if name in found else found[0]
+        stem = PurePosixPath(wanted[:200]).stem
+        near = sorted(paths, key=lambda path: -difflib.SequenceMatcher(None, stem, PurePosixPath(path).stem.lower()).ratio())
+        raise InputError(f"There is no page {name[:80]!r}. The nearest names: {', '.join(near[:5])}.")
+
+    def contains(self, text: str) -> bool:
+        """Whether these very characters stand somewhere in the docs, spacing aside."""
+        wanted = " ".join(text.split())
+        terms = words.terms(wanted)
+        with self._index() as index:  # the first and last word may be parts of longer ones
+            found = index.passages_with(terms, 200) or index.passages_with(terms[1:-1] or terms[-1:], 200)
+        return any(wanted in " ".join(f"{each.heading} {each.text}".split()) for each in found)
+
+    def close(self) -> None:
+        if self._open and self._busy.acquire(blocking=False):  # not while an abandoned refresh is still at work
+            self._open.close()
+            self._open = None
+            self._busy.release()
+
+    def _has_version(self, page: str, version: str | None) -> bool:
+        return any(self.versions.allows(passage.scope, version) for passage in self.passages_of(page))
+
+    def _read(self, index: Index, *, seconds: float = float("inf"), question: str = "") -> int:
+        self.site = site.describe(self.site.root)
+        listing = scanning.scan(self.site)
+        if not listing.stamps:
+            raise InputError(
+                f"{self.site.root} holds no pages. Point --pages at a folder of Markdown, reStructuredText, HTML or text."
+            )
+        self._skipped = listing.skipped
+        unread = indexing.read_pages(index, self.site, listing, self._progress, seconds=seconds, question=question)
+        with index.transaction():
+            layout = index.layout()
+        marked = {mark for scope in layout.scopes for mark in scope.split(",") if mark}
+        found = set(listing.folder_versions.values()) or {mark for mark in marked if mark.endswith(".x")} | set(layout.declared)
+        known = self.site.versions or (tuple(sorted(found, key=versions.numbers)) if len(found) > 1 else ())
+        self.versions = Versions(known, noted=layout.has_notes or bool(found))
+        return unread
+
+    def _continue_in_background(self, unread: int) -> None:
+        if not self.is_held("worker"):
+            model = self.embeddings.name if not self.embeddings.problem else OFF
+            model = str(Path(model).absolute()) if Path(model).is_dir() else model
+            start_detached("docs_assistant.library.background", str(self.site.root), str(self._cache), model)
+        work = f"{counted(unread, 'page')} are still being read" if unread else "the docs are being embedded"
+        notice_once(f"Searching by keyword for now: {work} in the background. `docs-assistant index` waits for that.")
+
+    @contextmanager
+    def _ranking(self, question: str, context: str) -> Iterator[Ranking]:
+        encoder = self.embeddings.encoder()
+        with self._index() as index, index.transaction():
+            semantic = bool(encoder and index.get("model") == encoder.identity and not index.unembedded(1))
+            parsed = query.parse(question, context, self.site.product, index, encoder, semantic)
+            yield Ranking(parsed, index, index.layout(), self.versions)
+
+    @contextmanager
+    def _index(self) -> Iterator[Index]:
+        with self._busy:
+            try:
+                if self._open is None:
+                    private_folder(self._path.parent)
+                    self._open = Index(self._path)
+                    if self._open.is_new():
+                        with self.lock("creating"):
+                            self._open.create()
+                yield self._open
+            except (sqlite3.Error, OSError) as error:
+                raise AssistantError(
+                    f"The docs index {self._path} failed ({error}). Check the disk; the file is safe to delete."
+                ) from error
+
+    @contextmanager
+    def _rebuilding_if_damaged(self) -> Iterator[None]:
+        try:
+            yield
+        except AssistantError as error:
+            if getattr(error.__cause__, "sqlite_errorname", "")[:13] not in ("SQLITE_NOTADB", "SQLITE_CORRUP"):
+                raise
+            notice("The docs index was damaged, and is being built again.")
+            self.close()
+            for suffix in ("", "-wal", "-shm"):
+                Path(f"{self._path}{suffix}").unlink(missing_ok=True)
