@@ -1,0 +1,208 @@
+"""`Memory`: the way in to everything that is kept about users."""
+
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection
+
+from docs_assistant import words
+from docs_assistant.database.core import Database
+from docs_assistant.embedding import Embeddings
+from docs_assistant.errors import InputError
+from docs_assistant.memory import episodes, extraction, facts, forgetting, recall, schema, scopes, tombstones, wordindex
+from docs_assistant.memory.episodes import Episode
+from docs_assistant.memory.extraction import Statement
+from docs_assistant.memory.facts import Fact, Match, Source
+from docs_assistant.memory.scopes import Scope
+from docs_assistant.memory.vectors import VectorStore
+from docs_assistant.notices import Progress, no_progress, notice_once
+from docs_assistant.ranking import Floats
+from docs_assistant.redaction import mask, mask_data
+from docs_assistant.strings import checked_message, clip, repair
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+MAX_RESULTS = 10
+_MAX_QUERY_CHARS = 2000
+_MOST_FACTS_IN_RESULTS = 3
+_CATCH_UP = 32  # episodes saved without a vector that each later save embeds
+_EMBEDDING_BATCH = 256
+
+
+@dataclass(frozen=True)
+class Found:
+    item: Episode | Fact
+    outdated: Sequence[str] = ()
+    """What the message says of the user that has since changed."""
+
+
+class Memory:
+    def __init__(self, database: Database, embeddings: Embeddings, *, beside_others: bool = False) -> None:
+        self.database = database
+        self.embeddings = embeddings
+        self._beside_others = beside_others
+        self._tables: set[str] | None = None
+        self._preparing = asyncio.Lock()
+
+    async def prepare(self) -> set[str]:
+        """Open the database, once. Returns the tables that it had then."""
+        async with self._preparing:
+            if self._tables is None:
+                self._tables = await schema.prepare(self.database, beside_others=self._beside_others)
+        return self._tables
+
+    async def read(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        await self.prepare()
+        return await self.database.read(work, *args, **kwargs)
+
+    async def write(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        await self.prepare()
+        return await self.database.write(work, *args, **kwargs)
+
+    async def read_scope(self, app: str, user: str, work: Callable[[Connection, Scope], T], default: T) -> T:
+        return await self.read(lambda db: work(db, scope) if (scope := scopes.find(db, app, user)) else default)
+
+    async def destroy(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Delete something, and then its bytes."""
+
+        def delete(connection: Connection) -> T:
+            result = work(connection, *args, **kwargs)
+            wordindex.purge(connection)
+            return result
+
+        result = await self.write(delete)
+        tables = await self.prepare()
+        await self.database.scrub([name for name in tables if name in schema.ADK_TABLES or name.startswith("assistant_")])
+        return result
+
+    async def add_episodes(
+        self, app: str, user: str, new: Sequence[Episode], statements: Mapping[str, list[Statement]]
+    ) -> None:
+        """Remember the episodes that are new, and learn the `statements` of those, which are listed by episode id."""
+
+        def add(connection: Connection) -> tuple[Scope, int]:
+            scope = scopes.claim(connection, app, user)
+            known = episodes.known_ids(connection, scope, [each.id for each in new])
+            fresh = list({each.id: cleaned(each) for each in new if each.id not in known}.values())
+            fresh = tombstones.admitted(connection, scope, fresh)
+            episodes.add(connection, scope, fresh)
+            for each in fresh:
+                for statement in statements.get(each.id, ()):
+                    facts.learn(connection, scope, statement, Source("extracted", each.at, each.session_id, each.event_id))
+            return scope, len(fresh)
+
+        if new:
+            scope, added = await self.write(add)
+            await self._embed(scope, added + _CATCH_UP)
+
+    async def add_fact(self, app: str, user: str, text: str, source: Source, max_chars: int = facts.MAX_CHARS) -> Fact:
+        text = mask(checked_message(text, "fact"))
+        if len(text) > max_chars:
+            raise InputError(f"A fact holds at most {max_chars:,} characters. Shorten it, or split it into several.")
+
+        def add(connection: Connection) -> tuple[Scope, Fact | None]:
+            scope = scopes.claim(connection, app, user)
+            masked = replace(source, metadata=mask_data(source.metadata))
+            return scope, facts.learn(connection, scope, extraction.understand(text), masked)
+
+        scope, fact = await self.write(add)
+        await self._embed(scope, 0)
+        assert fact is not None  # a statement with text is always stored or merged
+        return fact
+
+    async def facts_for(self, app: str, user: str, question: str) -> list[Match]:
+        """The facts to offer with a question. Those that bear on it count as used."""
+        now = time.time()
+
+        def choose(connection: Connection, scope: Scope) -> tuple[Scope | None, list[Match]]:
+            current = [fact for fact in facts.every(connection, scope) if not fact.is_stale(now)]
+            return scope, facts.within_budget(self._matches(connection, scope, current, question))
+
+        scope, offered = await self.read_scope(app, user, choose, (None, []))
+        if scope and (used := [match.fact.id for match in offered if match.is_relevant]):
+            await self.write(facts.mark_used, scope, used, now)
+        return offered
+
+    async def matching_facts(self, app: str, user: str, query: str) -> list[Match]:
+        return await self.read_scope(app, user, lambda db, scope: self._matches(db, scope, facts.every(db, scope), query), [])
+
+    async def search(self, app: str, user: str, query: str) -> list[Found]:
+        """Facts and episodes, best first. Nothing for an unrelated query."""
+        query, now = repair(query[:_MAX_QUERY_CHARS]), time.time()
+        store = await self._vector_store()
+
+        def find(connection: Connection, scope: Scope) -> list[Found]:
+            def similarities(text: str) -> Floats:
+                assert store is not None
+                return store.similarities(connection, scope, self._vector(text))
+
+            recalled = recall.search(connection, scope, query, now, similarities if store else None, 2 * MAX_RESULTS)
+            known = facts.every(connection, scope, history=True)
+            found = []
+            for episode in (each.episode for each in recalled):
+                outdated = [fact.text for fact in known if fact.ended_at and _says(episode, fact)]
+                asks = any(map(words.is_question, words.sentences(episode.text[:_MAX_QUERY_CHARS])))
+                is_the_query = asks and words.words(episode.text) == words.words(query)
+                if not is_the_query and (asks or not outdated):
+                    found.append(Found(episode, outdated))
+            shown = {each.item.event_id for each in found[:_MOST_FACTS_IN_RESULTS]}
+            current = [fact for fact in known if not fact.ended_at and not fact.is_stale(now)]
+            relevant = [each.fact for each in self._matches(connection, scope, current, query) if each.is_relevant]
+            first = [Found(fact) for fact in relevant if fact.event_id not in shown]
+            return [*first[: max(_MOST_FACTS_IN_RESULTS, MAX_RESULTS - len(found))], *found][:MAX_RESULTS]
+
+        return await self.read_scope(app, user, find, [])
+
+    async def forget(self, user: str, apps: Sequence[str], request: forgetting.Request) -> Counter[str]:
+        return await self.destroy(forgetting.forget, user, apps, request, time.time())
+
+    async def embed_all(self, app: str, user: str, progress: Progress = no_progress) -> None:
+        if scope := await self.read(scopes.find, app, user):
+            await self._embed(scope, scope.episodes, progress)
+
+    async def _embed(self, scope: Scope, most: int, progress: Progress = no_progress) -> None:
+        """Give vectors to the scope's facts and to so many episodes. No lock is held while the model runs."""
+        store, encoder = await self._vector_store(), self.embeddings.encoder()
+        if not store or not encoder:
+            return
+        if texts := await self.read(facts.unembedded, scope, store.identity):
+            await self.write(facts.store_vectors, scope, store.identity, list(texts), encoder.embed(list(texts.values())))
+        while most > 0 and (scope.model != store.model or scope.embedded < scope.episodes):
+            pending, done = await self.read(store.pending, scope, min(most, _EMBEDDING_BATCH))
+            await self.write(store.store, scope, list(pending), encoder.embed(list(pending.values())), done)
+            scope.model, scope.embedded, most = store.model, done, most - _EMBEDDING_BATCH
+            progress("Embedding memories", done, scope.episodes)
+
+    async def _vector_store(self) -> VectorStore | None:
+        tables, encoder = await self.prepare(), self.embeddings.encoder()
+        if encoder and self.database.location.is_postgres and schema.PGVECTOR_TABLE not in tables:
+            notice_once(
+                "This PostgreSQL database has no pgvector, so memory is searched by meaning on this machine instead. "
+                "Have its owner run CREATE EXTENSION vector."
+            )
+        return VectorStore(encoder.identity, encoder.dimensions, schema.PGVECTOR_TABLE in tables) if encoder else None
+
+    def _vector(self, text: str) -> Floats:
+        encoder = self.embeddings.encoder()
+        assert encoder is not None
+        return encoder.embed_one(text)
+
+    def _matches(self, connection: Connection, scope: Scope, among: list[Fact], query: str) -> list[Match]:
+        query = query[:_MAX_QUERY_CHARS]
+        encoder = self.embeddings.encoder() if among else None
+        return facts.matches(connection, scope, among, query, encoder and (encoder.identity, encoder.embed_one(query)))
+
+
+def cleaned(episode: Episode) -> Episode:
+    text = clip(mask(repair(episode.text)), episodes.MAX_CHARS)
+    metadata: Any = mask_data(episode.metadata)
+    return replace(episode, text=text, author=repair(episode.author), metadata=metadata)
+
+
+def _says(episode: Episode, fact: Fact) -> bool:
+    return episode.at <= (fact.ended_at or 0) and (episode.event_id == fact.event_id or fact.text.lower() in episode.text.lower())

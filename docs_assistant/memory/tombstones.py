@@ -1,0 +1,71 @@
+"""What was forgotten, kept as hashes, so that it is known again without being stored."""
+
+import re
+from collections.abc import Iterable
+
+from sqlalchemy import Connection
+
+from docs_assistant.database.core import run, run_many
+from docs_assistant.memory.episodes import Episode
+from docs_assistant.memory.scopes import Scope
+from docs_assistant.strings import digest
+
+BLANK = "[forgotten]"
+_TOKEN = re.compile(r"[a-z0-9]+|[^\W_a-z0-9]")
+_MAX_TOKENS = 40
+
+
+class Phrases:
+    """Finds some phrases as whole words, whatever their case, spacing and punctuation."""
+
+    def __init__(self, phrases: Iterable[str]) -> None:
+        self.tokens = sorted({tokens for phrase in phrases if (tokens := _tokens(phrase))}, key=len, reverse=True)
+        choices = "|".join(r"[\W_]{0,8}".join(map(re.escape, tokens)) for tokens in self.tokens) or "(?!)"
+        self._pattern = re.compile(rf"{re.escape(BLANK)}|(?<![a-z0-9])({choices})(?![a-z0-9])", re.IGNORECASE)
+
+    def occur_in(self, text: str) -> bool:
+        return any(match[1] for match in self._pattern.finditer(text))
+
+    def blanked(self, text: str) -> str:
+        return self._pattern.sub(BLANK, text)
+
+
+def bury(connection: Connection, scope: Scope, ids: Iterable[str], phrases: Phrases, now: float) -> None:
+    marks = [(0, each) for each in ids] + [(len(t[:_MAX_TOKENS]), _hash(t[:_MAX_TOKENS])) for t in phrases.tokens]
+    store(connection, scope, [(count, mark, now) for count, mark in marks])
+
+
+def store(connection: Connection, scope: Scope, marks: Iterable[tuple[int, str, float]]) -> None:
+    upsert = """INSERT INTO assistant_forgotten VALUES (:scope, :tokens, :digest, :at)
+        ON CONFLICT (scope, tokens, digest) DO UPDATE SET at = excluded.at"""
+    run_many(connection, upsert, [{"scope": scope.id, "tokens": n, "digest": mark, "at": at} for n, mark, at in marks])
+
+
+def stored(connection: Connection, scope: Scope, least_tokens: int = 0) -> list[tuple[int, str, float]]:
+    query = "SELECT tokens, digest, at FROM assistant_forgotten WHERE scope = :scope AND tokens >= :least"
+    return [(count, mark, at) for count, mark, at in run(connection, query, scope=scope.id, least=least_tokens)]
+
+
+def admitted(connection: Connection, scope: Scope, episodes: list[Episode]) -> list[Episode]:
+    """Leave out what would bring a forgotten phrase back. Only the user can, by saying it again afterwards."""
+    marks = stored(connection, scope, least_tokens=1)
+    forgotten_at = {mark: at for _, mark, at in marks}
+    lengths = {count for count, _, _ in marks}
+    kept = []
+    for episode in episodes:
+        tokens = _tokens(episode.text) if marks else ()
+        found = {_hash(tokens[at : at + n]) for n in lengths for at in range(len(tokens) - n + 1)} & forgotten_at.keys()
+        if episode.role == "user" and all(episode.at > forgotten_at[mark] for mark in found):
+            forgotten_at = {mark: at for mark, at in forgotten_at.items() if mark not in found}
+            found = set()
+        if not found and episode.at > scope.cleared_at and BLANK not in episode.text:
+            kept.append(episode)
+    return kept
+
+
+def _tokens(text: str) -> tuple[str, ...]:
+    return tuple(_TOKEN.findall(text.lower()))
+
+
+def _hash(tokens: tuple[str, ...]) -> str:
+    return digest(*tokens)

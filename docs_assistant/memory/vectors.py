@@ -1,0 +1,93 @@
+"""Episodes' embeddings: in pgvector where the server has it, otherwise in blocks that numpy scans."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from sqlalchemy import Connection
+
+from docs_assistant import ranking
+from docs_assistant.database.core import run, run_many, table_names
+from docs_assistant.memory import blocks, scopes
+from docs_assistant.memory.schema import PGVECTOR_TABLE
+from docs_assistant.memory.scopes import Kind, Scope
+from docs_assistant.ranking import Floats
+
+_BLOCKS = "assistant_vectors"
+_NEAREST = 2000
+
+
+@dataclass(frozen=True)
+class VectorStore:
+    identity: str
+    dimensions: int
+    pgvector: bool
+
+    @property
+    def model(self) -> str:
+        """Episodes that were embedded under another value are embedded again."""
+        return f"{self.identity}/{self.dimensions}{'/pgvector' * self.pgvector}"
+
+    def pending(self, connection: Connection, scope: Scope, limit: int) -> tuple[dict[int, str], int]:
+        """The next texts to embed, by number, and how many episodes will then be done."""
+        start = scope.embedded if scope.model == self.model else 0
+        end = min(start + limit, scope.episodes)
+        query = "SELECT key, text FROM assistant_episodes WHERE key >= :first AND key < :end ORDER BY key"
+        rows = run(connection, query, first=scope.key(Kind.EPISODE, start), end=scope.key(Kind.EPISODE, end))
+        return {key - scope.key(Kind.EPISODE): text for key, text in rows}, end
+
+    def store(self, connection: Connection, seen: Scope, numbers: list[int], vectors: Floats, done: int) -> None:
+        """Skipped if the scope has moved on since it was `seen`. An episode forgotten meanwhile gets no vector."""
+        scope = scopes.find(connection, seen.app, seen.user) and scopes.claim(connection, seen.app, seen.user)
+        if not scope or (scope.id, scope.model, scope.embedded) != (seen.id, seen.model, seen.embedded):
+            return
+        if scope.model != self.model:
+            remove_all(connection, scope)
+        keys = [scope.key(Kind.EPISODE, number) for number in numbers]
+        kept = set(run(connection, "SELECT key FROM assistant_episodes WHERE key IN :keys", keys=keys).scalars())
+        alive = [at for at, key in enumerate(keys) if key in kept]
+        if self.pgvector:
+            insert = f"INSERT INTO {PGVECTOR_TABLE} VALUES (:key, CAST(CAST(:vector AS text) AS vector))"
+            run_many(connection, insert, [{"key": keys[at], "vector": _literal(vectors[at])} for at in alive])
+        else:
+            blocks.write(connection, _BLOCKS, scope.id, [numbers[at] for at in alive], ranking.quantize(vectors[alive]))
+        scope.model, scope.embedded = self.model, done
+        scopes.save(connection, scope)
+
+    def similarities(self, connection: Connection, scope: Scope, query: Floats) -> Floats:
+        """One for each episode; NaN where there is no vector yet."""
+        result = np.full(scope.episodes, np.nan, np.float32)
+        if scope.model != self.model:
+            return result
+        if not self.pgvector:
+            row = np.dtype((np.int8, self.dimensions))
+            for place, rows in blocks.read(connection, _BLOCKS, scope.id, scope.embedded, row):
+                result[place] = ranking.similarities(rows, query)
+            return result
+        nearest = f"""SELECT key - :first, embedding <#> CAST(CAST(:query AS text) AS vector) AS distance
+            FROM {PGVECTOR_TABLE} WHERE key >= :first AND key < :end ORDER BY distance LIMIT {_NEAREST}"""
+        span = {"first": scope.key(Kind.EPISODE), "end": scope.key(Kind.EPISODE, scope.embedded)}
+        if found := run(connection, nearest, query=_literal(query), **span).all():
+            result[: scope.embedded] = min(-found[-1][1], 0.1)
+            result[[number for number, _ in found]] = [-distance for _, distance in found]
+        return result
+
+
+def remove(connection: Connection, scope: Scope, numbers: Sequence[int]) -> None:
+    embedded = sorted(number for number in numbers if number < scope.embedded)
+    if scope.model.endswith("/pgvector"):
+        keys = [{"key": scope.key(Kind.EPISODE, number)} for number in embedded]
+        run_many(connection, f"DELETE FROM {PGVECTOR_TABLE} WHERE key = :key", keys)
+    elif embedded:
+        zeros = np.zeros((len(embedded), int(scope.model.split("/")[1])), np.int8)
+        blocks.write(connection, _BLOCKS, scope.id, embedded, zeros)
+
+
+def remove_all(connection: Connection, scope: Scope) -> None:
+    run(connection, f"DELETE FROM {_BLOCKS} WHERE scope = :scope", scope=scope.id)
+    if scope.model.endswith("/pgvector") and PGVECTOR_TABLE in table_names(connection):
+        run(connection, f"DELETE FROM {PGVECTOR_TABLE} WHERE key BETWEEN :first AND :last", **scope.keys(Kind.EPISODE))
+
+
+def _literal(vector: Floats) -> str:
+    return "[" + ",".join(f"{value:.4f}" for value in vector.tolist()) + "]"

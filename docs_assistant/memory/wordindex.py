@@ -1,0 +1,48 @@
+"""Which items hold a term: FTS5 on SQLite, full-text search on PostgreSQL. Scoring is ours, and so alike on both."""
+
+from collections.abc import Mapping, Sequence
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Connection
+
+from docs_assistant import ranking, words
+from docs_assistant.database.core import is_postgres, run, run_many
+from docs_assistant.memory.scopes import Kind, Scope
+
+_MAX_TERMS = 3000
+
+
+def add(connection: Connection, texts: Mapping[int, str]) -> None:
+    terms = "array_to_tsvector(string_to_array(:terms, ' '))" if is_postgres(connection) else ":terms"
+    rows = [
+        {"key": key, "terms": " ".join(islice(dict.fromkeys(words.terms(text)), _MAX_TERMS))}
+        for key, text in texts.items()
+    ]
+    run_many(connection, f"INSERT INTO assistant_words (rowid, terms) VALUES (:key, {terms})", rows)
+
+
+def remove(connection: Connection, keys: Sequence[int]) -> None:
+    run_many(connection, "DELETE FROM assistant_words WHERE rowid = :key", [{"key": key} for key in keys])
+
+
+def remove_all(connection: Connection, scope: Scope) -> None:
+    for kind in Kind:
+        run(connection, "DELETE FROM assistant_words WHERE rowid BETWEEN :first AND :last", **scope.keys(kind))
+
+
+def purge(connection: Connection) -> None:
+    """FTS5 keeps deleted terms until its segments are merged."""
+    if not is_postgres(connection):
+        run(connection, "INSERT INTO assistant_words (assistant_words) VALUES ('optimize')")
+
+
+def holders(connection: Connection, scope: Scope, kind: Kind, term: str) -> NDArray[np.int64]:
+    """The numbers of the scope's items that hold a term."""
+    if is_postgres(connection):
+        found, match, quoted = "string_agg((rowid - :first)::text, ',')", "terms @@ CAST(:term AS tsquery)", f"'{term}'"
+    else:
+        found, match, quoted = "group_concat(rowid - :first)", "assistant_words MATCH :term", f'"{term}"'
+    query = f"SELECT {found} FROM assistant_words WHERE {match} AND rowid BETWEEN :first AND :last"
+    return ranking.id_list(run(connection, query, term=quoted, **scope.keys(kind)).scalar())
