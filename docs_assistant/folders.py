@@ -18,6 +18,10 @@ class Folders:
     data: Path
     cache: Path
 
+    @property
+    def database(self) -> Path:
+        return self.data / "assistant.db"
+
     @classmethod
     def of(cls, environ: Mapping[str, str]) -> "Folders":
         if home := environ.get("DOCS_ASSISTANT_HOME"):

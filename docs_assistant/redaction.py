@@ -4,8 +4,12 @@ Matching takes linear time: a rule starts only at the edge of a word, and each r
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
+
+from docs_assistant.notices import notice
+from docs_assistant.strings import listed, repair
 
 _SECRET_WORD = (
     r"(?=[acelmkpst])(?:pass(?:word|wd|phrase)|(?<![a-z])pass|(?<=[_-])pwd?|secret|token|credentials?|(?<![a-z])auth|"
@@ -83,7 +87,11 @@ _SETTINGS = [
         ("password", "-u", r"""(?<!\S)(?:-u|--user)[ =]["']?[^\s:]{1,64}+:(?!\d+\b|//)(?P<secret>[^\s"'`]{4,}+)"""),
         ("password", "mysql", r"\bmysql(?:dump|admin)?\b[^\n]{0,120}? (?-i:-p)" + _VALUE),
         ("password", "login sshpass", r"\b(?:login|sshpass)\b[^\n]{0,120}? -p " + _VALUE),
-        ("secret flag", _NAMES, rf"--(?!no-|ask-)(?<![\w-]--)(?:[a-z]{{1,20}}-){{0,4}}?{_SECRET_WORD} +(?![-=]){_VALUE}"),
+        (
+            "secret flag",
+            _NAMES,
+            rf"--(?!no-|ask-)(?<![\w-]--)(?:[a-z]{{1,20}}-){{0,4}}?{_SECRET_WORD} +(?![-=]){_VALUE}",
+        ),
         ("secret value", "value:", rf"name: [\w-]{{0,64}}?{_SECRET_WORD}\n{_GAP}value: {_VALUE}"),
         ("secret value", "--value", rf"--key[ =][\w-]{{0,64}}?{_SECRET_WORD} --value[ =]{_VALUE}"),
         ("secret value", _NAMES, rf"{_SECRET_WORD}{_QUOTE}\]?{_GAP}(?P<sign>=>|:=|=(?!=)|:(?!:)){_GAP}{_VALUE}"),
@@ -125,7 +133,7 @@ def mask_docs(text: str) -> str:
 def mask_data(value: Any, is_public: IsPublic | None = None) -> Any:
     """Mask every string in JSON-like data, and whole values that their keys mark as secret."""
     if isinstance(value, str):
-        return mask(value, is_public)
+        return mask(repair(value), is_public)
     if isinstance(value, list | tuple):
         return [mask_data(item, is_public) for item in value]
     if not isinstance(value, dict):
@@ -138,13 +146,10 @@ def mask_data(value: Any, is_public: IsPublic | None = None) -> Any:
     return masked
 
 
-def newly_masked(before: str, after: str) -> list[str]:
-    """The kinds of secret that masking took out of a text."""
-    return [kind for kind in dict.fromkeys(_MASK.findall(after)) if after.count(f"[masked {kind}]") > before.count(f"[masked {kind}]")]
-
-
-def has_mask(text: str) -> bool:
-    return bool(_MASK.search(text))
+def announce(before: str, after: str) -> None:
+    """Tell the user which kinds of secret were taken out of their text."""
+    if kinds := Counter(_MASK.findall(after)) - Counter(_MASK.findall(before)):
+        notice(f"Masked before storing or sending: {listed(list(kinds))}.")
 
 
 def _mask_shape(match: re.Match[str]) -> str:
@@ -180,7 +185,9 @@ def _is_prose(match: re.Match[str], value: str) -> bool:
     if sign == ":":
         before = match.string[max(match.start() - 60, 0) : match.start()].rpartition("\n")[2]
         return is_word and (goes_on or len(before.split()) > 2)
-    return is_word and match[0].startswith("--") and sign is None and (goes_on or len(value) < 5 or value in _FLAG_NOUNS)
+    return (
+        is_word and match[0].startswith("--") and sign is None and (goes_on or len(value) < 5 or value in _FLAG_NOUNS)
+    )
 
 
 def _looks_random(value: str) -> bool:

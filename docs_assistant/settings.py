@@ -95,7 +95,7 @@ def load(flags: object = None, *, lab: bool = False) -> Settings:
     warm_by_default = os.environ.get("CI", "").lower() in ("", *_NO)
     return Settings(
         user=checked_id(choose("user", _login_name()), "user"),
-        db=choose("db", LAB_DB if lab else str(folders.data / "assistant.db"), is_path=True),
+        db=choose("db", LAB_DB if lab else str(folders.database), is_path=True),
         pages=Path(choose("pages", str(BUNDLED_PAGES), is_path=True)).expanduser(),
         model=choose("model", DEFAULT_GEMINI if has_own_key else BUILTIN).strip(),
         embeddings=choose("embeddings", DEFAULT_EMBEDDINGS),

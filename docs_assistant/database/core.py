@@ -137,7 +137,9 @@ def _engine(location: Location) -> AsyncEngine:
 
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _: object) -> None:
-        connection.run_async(lambda driver: driver.executescript("".join(f"PRAGMA {each};" for each in _SQLITE_PRAGMAS)))
+        connection.run_async(
+            lambda driver: driver.executescript("".join(f"PRAGMA {each};" for each in _SQLITE_PRAGMAS))
+        )
 
     @event.listens_for(engine.sync_engine, "begin")
     def begin(connection: Connection) -> None:

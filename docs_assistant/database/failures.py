@@ -20,7 +20,9 @@ def explain(error: BaseException, location: Location) -> AssistantError:
     if name == "SQLITE_NOTADB":
         return InputError(f"{location} is not a database. Give --db another path.")
     if name.startswith(("SQLITE_READONLY", "SQLITE_CANTOPEN")):
-        return InputError(f"Cannot write to {location}. Check its permissions and its folder's, or give --db another path.")
+        return InputError(
+            f"Cannot write to {location}. Check its permissions and its folder's, or give --db another path."
+        )
     if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
         return AssistantError(f"Cannot write to {location} ({detail}). Free some disk space; earlier turns are safe.")
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):

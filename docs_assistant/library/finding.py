@@ -64,7 +64,9 @@ class Judge:
             lead = f"The docs never mention {listed([f'“{word}”' for word in missing[:2]], 'or')}. The closest passage:"
             return self._quoted("uncertain", hits, lead, max_words, version)
         if strength < _SURE:
-            return self._quoted("uncertain", hits, "The docs may not cover this. The closest passage:", max_words, version)
+            return self._quoted(
+                "uncertain", hits, "The docs may not cover this. The closest passage:", max_words, version
+            )
         return self._quoted("answered", hits, "", max_words, version)
 
     def _differing(self, ranking: Ranking, overall: list[Hit]) -> list[str]:
@@ -76,7 +78,9 @@ class Judge:
                 answers[version] = quoting.quote(hits, MAX_WORDS).core
         return list(answers)[-8:] if len(set(answers.values())) > 1 else []
 
-    def _quoted(self, verdict: Verdict, hits: list[Hit], lead: str, max_words: int, version: str | None = None) -> Finding:
+    def _quoted(
+        self, verdict: Verdict, hits: list[Hit], lead: str, max_words: int, version: str | None = None
+    ) -> Finding:
         passage = hits[0].passage
         closing = len(f"Source: {passage.page}:1, 2".split())
         note = self._version_note(hits[0], passage.text, version)
@@ -97,6 +101,8 @@ class Judge:
             note = f"This was added in {self.product} {since}, which is newer than your {version}."
         elif version and until and versions.has_reached(version, until):
             note = f"This was removed in {self.product} {until}, and you run {version}."
+        elif version and marks.paragraph_scope(text) == version and longest is not None:
+            return ""  # the quotation opens with the version itself
         elif version:
             note = f"For {self.product} {version}:"
         elif covered:

@@ -131,7 +131,9 @@ class Index:
         row = self._db.execute("SELECT id FROM texts WHERE digest = ?", (key,)).fetchone()
         reuse = "UPDATE texts SET digest = ? WHERE id = (SELECT min(id) FROM texts WHERE digest IS NULL) RETURNING id"
         row = row or self._db.execute(reuse, (key,)).fetchone()
-        return int((row or self._db.execute("INSERT INTO texts (digest) VALUES (?) RETURNING id", (key,)).fetchone())[0])
+        return int(
+            (row or self._db.execute("INSERT INTO texts (digest) VALUES (?) RETURNING id", (key,)).fetchone())[0]
+        )
 
     def mark_current(self, listing: str, stamps: dict[str, str]) -> None:
         """Record that the index matches the folder, unless another process has changed it meanwhile."""
@@ -223,7 +225,9 @@ class Index:
                     if number not in blocks:
                         blocks[number] = self._block(number, vectors.shape[1])
                     blocks[number][row] = vectors[0]
-            self._db.executemany("REPLACE INTO vector_blocks VALUES (?, ?)", ((n, b.tobytes()) for n, b in blocks.items()))
+            self._db.executemany(
+                "REPLACE INTO vector_blocks VALUES (?, ?)", ((n, b.tobytes()) for n, b in blocks.items())
+            )
 
     def _block(self, number: int, dimensions: int) -> ranking.Bytes:
         row = self._db.execute("SELECT vectors FROM vector_blocks WHERE number = ?", (number,)).fetchone()

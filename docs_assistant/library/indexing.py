@@ -34,7 +34,9 @@ def read_pages(
     if index.get("listing") == fingerprint and _unchanged(json.loads(index.get("dependencies")), site):
         return 0
     stored = index.pages()
-    current = {each.path for each in stored if stamps.get(each.path) == each.stamp and _unchanged(each.dependencies, site)}
+    current = {
+        each.path for each in stored if stamps.get(each.path) == each.stamp and _unchanged(each.dependencies, site)
+    }
     index.replace_pages([], removed=[each.path for each in stored if each.path not in current])
     pending = sorted(stamps.keys() - current)
     if question and len(pending) > _FEW_PAGES:

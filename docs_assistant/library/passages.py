@@ -14,7 +14,9 @@ from docs_assistant.words import sentences
 
 MAX_WORDS = 150
 _MAX_CHARS = 1400  # for text without spaces between its words
-_HISTORY = re.compile(r"(?i)(^|[/ _-])(change[-_ ]?logs?|changes|release[-_ ]?notes|history|news|announce|blog)([/._-]|$)")
+_HISTORY = re.compile(
+    r"(?i)(^|[/ _-])(change[-_ ]?logs?|changes|release[-_ ]?notes|history|news|announce|blog)([/._-]|$)"
+)
 _RELEASE_HEADING = re.compile(r"(?i)\W*(?:\w+ )?v?\d+\.\d+(?:\.\d+)?\b")
 
 

@@ -14,7 +14,9 @@ _MAX_TERMS = 48
 _MAX_REPAIRS = 4
 _CONTEXT_WEIGHT = 0.6
 _EXACT = re.compile(r"(?<![\w-])(?:--?[A-Za-z][\w-]*|[A-Z][A-Z\d]*_\w+|[A-Z]{1,5}-?\d{2,})")
-_TROUBLE = re.compile(r"error|fatal|fail|exception|denied|cannot|can't|unable|invalid|not found|panic|warn", re.IGNORECASE)
+_TROUBLE = re.compile(
+    r"error|fatal|fail|exception|denied|cannot|can't|unable|invalid|not found|panic|warn", re.IGNORECASE
+)
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,11 @@ def _mended(word: str, index: Index, encoder: Encoder | None) -> str | None:
     likely = [head + tail[1] + tail[0] + tail[2:] for head, tail in cuts if len(tail) > 1]
     likely += [head + letter + tail for head, tail in cuts for letter in string.ascii_lowercase]
     likely += [head + tail[1:] for head, tail in cuts if tail]
-    likely += [head + letter + tail[1:] for head, tail in cuts if tail and len(word) > 5 for letter in string.ascii_lowercase]
+    likely += [
+        head + letter + tail[1:] for head, tail in cuts if tail and len(word) > 5 for letter in string.ascii_lowercase
+    ]
     known = index.frequencies(set(map(words.stem, likely)))
     found = [each for each in likely if words.stem(each) in known or each in words.STOP_WORDS]
-    return max(found, key=lambda each: (bool(encoder and encoder.knows(each)), known.get(words.stem(each), 0)), default=None)
+    return max(
+        found, key=lambda each: (bool(encoder and encoder.knows(each)), known.get(words.stem(each), 0)), default=None
+    )

@@ -65,7 +65,9 @@ def quote(hits: list[Hit], budget: int) -> Quote:
 
 def _choices(number: int, hit: Hit) -> list[_Choice]:
     choices = []
-    matches = [3.0 * meaning + 0.3 * words for meaning, words in zip(hit.unit_similarities, hit.unit_words, strict=True)]
+    matches = [
+        3.0 * meaning + 0.3 * words for meaning, words in zip(hit.unit_similarities, hit.unit_words, strict=True)
+    ]
     if hit.similarity is None:
         matches = [3 * match for match in matches]
     for at, unit in enumerate(hit.units):
@@ -119,7 +121,9 @@ def _joined(units: list[Unit], passage: Passage) -> list[str]:
         else:
             commands = [unit for unit in own if unit.kind == "command"]
             language = "sh" if commands and block.language in ("", "console", "shell-session") else block.language
-            texts.append(rendered(block._replace(text="\n".join(unit.text for unit in commands or own), language=language)))
+            texts.append(
+                rendered(block._replace(text="\n".join(unit.text for unit in commands or own), language=language))
+            )
     return texts
 
 

@@ -99,14 +99,18 @@ class Library:
 
     def consult(self, question: str, version: str | None, context: str = "", max_words: int = MAX_WORDS) -> Finding:
         with self._ranking(question, context) as ranking:
-            return Judge(self.site.product, self.versions, self.embeddings.encoder()).finding(ranking, version, max_words)
+            return Judge(self.site.product, self.versions, self.embeddings.encoder()).finding(
+                ranking, version, max_words
+            )
 
     def checked_version(self, typed: str) -> str:
         if version := self.versions.resolve(typed):
             return version
         product = self.site.product
         if self.versions.known:
-            raise InputError(f"The {product} docs cover {listed(self.versions.known)}, not {typed[:40]!r}. Name one of those.")
+            raise InputError(
+                f"The {product} docs cover {listed(self.versions.known)}, not {typed[:40]!r}. Name one of those."
+            )
         if self.versions:
             raise InputError(f"{typed[:40]!r} is not a version of {product}. Give its number, such as 1.4.")
         raise InputError(f"The {product} docs do not tell versions apart. Leave the version out.")
@@ -123,14 +127,21 @@ class Library:
         """The page that a name stands for. Only indexed pages are ever read, so no name can leave the folder."""
         paths = [page.path for page in self.pages()]
         wanted = name.strip().replace("\\", "/").removeprefix("./").partition("#")[0].lower()
-        for form in (str, lambda path: str(PurePosixPath(path).with_suffix("")), lambda path: PurePosixPath(path).name, lambda path: PurePosixPath(path).stem):
+        for form in (
+            str,
+            lambda path: str(PurePosixPath(path).with_suffix("")),
+            lambda path: PurePosixPath(path).name,
+            lambda path: PurePosixPath(path).stem,
+        ):
             found = [path for path in paths if form(path).lower() == wanted]
             if len(found) > 1:
                 found = [path for path in found if self._has_version(path, version)]
             if len(found) == 1 or name in found:
                 return name if name in found else found[0]
         stem = PurePosixPath(wanted[:200]).stem
-        near = sorted(paths, key=lambda path: -difflib.SequenceMatcher(None, stem, PurePosixPath(path).stem.lower()).ratio())
+        near = sorted(
+            paths, key=lambda path: -difflib.SequenceMatcher(None, stem, PurePosixPath(path).stem.lower()).ratio()
+        )
         raise InputError(f"There is no page {name[:80]!r}. The nearest names: {', '.join(near[:5])}.")
 
     def contains(self, text: str) -> bool:
@@ -162,7 +173,9 @@ class Library:
         with index.transaction():
             layout = index.layout()
         marked = {mark for scope in layout.scopes for mark in scope.split(",") if mark}
-        found = set(listing.folder_versions.values()) or {mark for mark in marked if mark.endswith(".x")} | set(layout.declared)
+        found = set(listing.folder_versions.values()) or {mark for mark in marked if mark.endswith(".x")} | set(
+            layout.declared
+        )
         known = self.site.versions or (tuple(sorted(found, key=versions.numbers)) if len(found) > 1 else ())
         self.versions = Versions(known, noted=layout.has_notes or bool(found))
         return unread

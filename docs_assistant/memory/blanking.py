@@ -46,7 +46,9 @@ def blank_sessions(connection: Connection, user: str, app: str, targets: Targets
         edits = [(event, data) for event, data in edits if data != event.data]
         for event, data in edits:
             transcripts.rewrite(connection, event, data)
-        edited = transcripts.edit_state(connection, lambda state: _blanked(state, blank), "sessions", app, user, session.id)
+        edited = transcripts.edit_state(
+            connection, lambda state: _blanked(state, blank), "sessions", app, user, session.id
+        )
         changed += bool(edits or edited)
     if transcripts.exist(connection):
         transcripts.edit_state(connection, lambda state: _without(state, targets.phrases), "user_states", app, user)
@@ -58,7 +60,9 @@ def _recalls(event: StoredEvent, targets: Targets) -> bool:
     recalled = (event.data.get("custom_metadata") or {}).get("recalled") or []
     if targets.every_recall and (recalled or any(result.get("name") in _RECALLING_TOOLS for result in results)):
         return True
-    return bool(targets.ids.intersection(recalled)) or any(_holds(each.get("response"), targets.ids) for each in results)
+    return bool(targets.ids.intersection(recalled)) or any(
+        _holds(each.get("response"), targets.ids) for each in results
+    )
 
 
 def _holds(value: Any, ids: set[str]) -> bool:

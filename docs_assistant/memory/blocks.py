@@ -19,7 +19,9 @@ def write(connection: Connection, table: str, scope: int, numbers: Sequence[int]
     width = rows[:1].nbytes
     for block, members in groupby(enumerate(numbers), lambda member: member[1] // ROWS):
         where = {"scope": scope, "number": block}
-        stored = run(connection, f"SELECT data FROM {table} WHERE scope = :scope AND number = :number", **where).scalar()
+        stored = run(
+            connection, f"SELECT data FROM {table} WHERE scope = :scope AND number = :number", **where
+        ).scalar()
         data = bytearray(stored or b"")
         for position, number in members:
             start = number % ROWS * width
@@ -30,7 +32,9 @@ def write(connection: Connection, table: str, scope: int, numbers: Sequence[int]
         run(connection, upsert, data=bytes(data), **where)
 
 
-def read(connection: Connection, table: str, scope: int, count: int, row: np.dtype[Any]) -> Iterator[tuple[slice, NDArray[Any]]]:
+def read(
+    connection: Connection, table: str, scope: int, count: int, row: np.dtype[Any]
+) -> Iterator[tuple[slice, NDArray[Any]]]:
     """The first `count` rows, a block at a time, each with its place."""
     query = f"SELECT number, data FROM {table} WHERE scope = :scope AND number >= :first AND number < :end"
     for first in range(0, -(-count // ROWS), _READ_AT_ONCE):

@@ -39,7 +39,9 @@ async def copy(source: Memory, target: Memory, progress: Progress) -> Counter[st
 def _rows(connection: Connection, table: str) -> list[Json]:
     plain, data, times = _ADK_TABLES[table]
     query = f"SELECT {', '.join(plain + times)}, CAST({data} AS TEXT) AS {data} FROM {table}"
-    return [{**row, **{name: transcripts.as_time(row[name]) for name in times}} for row in run(connection, query).mappings()]
+    return [
+        {**row, **{name: transcripts.as_time(row[name]) for name in times}} for row in run(connection, query).mappings()
+    ]
 
 
 def _insert(connection: Connection, table: str, rows: list[Json]) -> None:
@@ -49,19 +51,29 @@ def _insert(connection: Connection, table: str, rows: list[Json]) -> None:
     if table == "sessions":  # one that went on after an earlier copy
         conflict = """(app_name, user_id, id) DO UPDATE SET state = excluded.state, update_time = excluded.update_time
             WHERE excluded.update_time > sessions.update_time"""
-    run_many(connection, f"INSERT INTO {table} ({', '.join((*plain, *times, data))}) VALUES ({values}) ON CONFLICT {conflict}", rows)
+    run_many(
+        connection,
+        f"INSERT INTO {table} ({', '.join((*plain, *times, data))}) VALUES ({values}) ON CONFLICT {conflict}",
+        rows,
+    )
     for row in rows if table.endswith("_states") else ():
         copied = json.loads(row[data])
         transcripts.edit_state(connection, copied.__or__, table, *(row[name] for name in plain))
 
 
-def _gather(connection: Connection, scope: Scope) -> tuple[transfer.Bundle, list[notes.Note], list[tuple[int, str, float]]]:
+def _gather(
+    connection: Connection, scope: Scope
+) -> tuple[transfer.Bundle, list[notes.Note], list[tuple[int, str, float]]]:
     own_notes, _ = notes.newest(connection, scope, None, scope.notes)
     return transfer.gather(connection, scope.app, scope.user), own_notes[::-1], tombstones.stored(connection, scope)
 
 
 def _restore(
-    connection: Connection, source: Scope, bundle: transfer.Bundle, own_notes: list[notes.Note], marks: list[tuple[int, str, float]]
+    connection: Connection,
+    source: Scope,
+    bundle: transfer.Bundle,
+    own_notes: list[notes.Note],
+    marks: list[tuple[int, str, float]],
 ) -> None:
     transfer.restore(connection, source.app, source.user, bundle)
     scope = scopes.claim(connection, source.app, source.user)

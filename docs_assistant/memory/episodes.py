@@ -64,7 +64,9 @@ def known_ids(connection: Connection, scope: Scope, ids: list[str]) -> set[str]:
 def add(connection: Connection, scope: Scope, episodes: Sequence[Episode]) -> None:
     if not episodes:
         return
-    sessions = {name: summaries.number(connection, scope, name) for name in dict.fromkeys(e.session_id for e in episodes)}
+    sessions = {
+        name: summaries.number(connection, scope, name) for name in dict.fromkeys(e.session_id for e in episodes)
+    }
     numbers = range(scope.episodes, scope.episodes + len(episodes))
     keyed = {scope.key(Kind.EPISODE, number): each for number, each in zip(numbers, episodes, strict=True)}
     run_many(

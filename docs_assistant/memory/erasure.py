@@ -7,7 +7,17 @@ from typing import Any
 from sqlalchemy import Connection
 
 from docs_assistant.database.core import run
-from docs_assistant.memory import blanking, episodes, facts, scopes, summaries, tombstones, transcripts, vectors, wordindex
+from docs_assistant.memory import (
+    blanking,
+    episodes,
+    facts,
+    scopes,
+    summaries,
+    tombstones,
+    transcripts,
+    vectors,
+    wordindex,
+)
 from docs_assistant.memory.schema import SCOPED_TABLES
 from docs_assistant.memory.tombstones import Phrases
 from docs_assistant.memory.transcripts import Json

@@ -26,8 +26,12 @@ _CLAUSE_BREAK = re.compile(
 )
 _TAIL = re.compile(r"(?i)(?:,? (?:now|these days|nowadays|anymore|btw|by the way|from now on|instead|too|as well))+$")
 _CHANGE = re.compile(r"(?i)\b(?:now|these days|nowadays|instead|switched|moved|migrated|changed|actually|new)\b")
-_PASTED = re.compile(r"""^\s|^[>$#\[{|<"']|^\d+[-:/]\d|^\w+(?:Error|Exception)\b|^(?:INFO|WARN\w*|ERROR|DEBUG|FATAL)\b""")
-_FILLER = frozenset(words.terms("main primary default current preferred favourite favorite new usual work own daily go"))
+_PASTED = re.compile(
+    r"""^\s|^[>$#\[{|<"']|^\d+[-:/]\d|^\w+(?:Error|Exception)\b|^(?:INFO|WARN\w*|ERROR|DEBUG|FATAL)\b"""
+)
+_FILLER = frozenset(
+    words.terms("main primary default current preferred favourite favorite new usual work own daily go")
+)
 _STAGES = {"prod": "production", "production": "production", "staging": "staging", "dev": "dev", "qa": "qa"}
 _SAME_TOPIC = {"job": "role", "titl": "role", "job titl": "role", "posit": "role", "depart": "team", "squad": "team"}
 _SAME_TOPIC |= {"compani": "employer", "id": "editor", "oper system": "os", "distro": "os", "time zone": "timezone"}
@@ -52,7 +56,9 @@ def extract(message: str) -> list[Statement]:
         if known.UNSURE.search(re.split(r"(?i)\b(?:how|what|which|is there|can|should)\b", sentence)[0]):
             continue
         for clause in _clauses(sentence):
-            is_safe = not (known.SENSITIVE.search(clause) or known.PASSING.search(clause) or known.UNSURE.search(clause))
+            is_safe = not (
+                known.SENSITIVE.search(clause) or known.PASSING.search(clause) or known.UNSURE.search(clause)
+            )
             if is_safe and len(clause.split()) <= _MAX_CLAUSE_WORDS and (statement := _parse(clause, trusted=False)):
                 found.append(replace(statement, is_change=bool(_CHANGE.search(sentence))))
     return found
@@ -91,7 +97,9 @@ def _clauses(sentence: str) -> Iterator[str]:
 
 def _parse(clause: str, *, trusted: bool) -> Statement | None:
     plain = _TAIL.sub("", clause)
-    if ended := _full(rf"{_I}(?:no longer \w+(?: (?:in|on|at|to))?|(?:have )?(?:stopped|quit) \w+ing|left) (.+)", plain) or (
+    if ended := _full(
+        rf"{_I}(?:no longer \w+(?: (?:in|on|at|to))?|(?:have )?(?:stopped|quit) \w+ing|left) (.+)", plain
+    ) or (
         clause.endswith("anymore") and _full(rf"(?:{_I}(?:don't|do not) \w+|{_AM}not)(?: (?:in|on|at|to))? (.+)", plain)
     ):
         return Statement("", ends=ended[1])
@@ -103,7 +111,9 @@ def _parse(clause: str, *, trusted: bool) -> Statement | None:
     statement = _about_self(plain) or _about_move(plain) or _about_thing(plain, trusted) or _about_habit(plain)
     if not statement or not words.words(statement.value):
         return None
-    return replace(statement, text=clause[0].upper() + clause[1:], ends=statement.ends or (instead[2] if instead else ""))
+    return replace(
+        statement, text=clause[0].upper() + clause[1:], ends=statement.ends or (instead[2] if instead else "")
+    )
 
 
 def _about_self(clause: str) -> Statement | None:
@@ -111,9 +121,15 @@ def _about_self(clause: str) -> Statement | None:
     for topic, pattern in (
         ("name", rf"(?:my name(?: is|'s)|(?:you can |please |just )?call me|i go by) {name}"),
         ("name", r"(?:i'm|i am) (?!\w+(?:an|ish|ese|ing|ed)\b)((?-i:[A-Z][a-z]+))"),
-        ("role", rf"(?:{_AM}|{_I}work as )(?:an?|the) ((?:[\w/-]+ ){{0,3}}(?:{known.ROLES}))(?: (?:at|on|in|for|with|of) .+)?"),
+        (
+            "role",
+            rf"(?:{_AM}|{_I}work as )(?:an?|the) ((?:[\w/-]+ ){{0,3}}(?:{known.ROLES}))(?: (?:at|on|in|for|with|of) .+)?",
+        ),
         ("role", rf"{_I}work as (?:an? )?(.+)"),
-        ("team", rf"(?:{_AM}(?:on|in|with|part of)|{_I}(?:work (?:on|in|with)|joined|lead|manage)|{_MOVED} to) (?:the )?(.+?) (?:team|squad|department|group)(?: at .+)?"),
+        (
+            "team",
+            rf"(?:{_AM}(?:on|in|with|part of)|{_I}(?:work (?:on|in|with)|joined|lead|manage)|{_MOVED} to) (?:the )?(.+?) (?:team|squad|department|group)(?: at .+)?",
+        ),
         ("location", rf"(?:{_AM}(?:based|located) in|i live in|i work (?:remotely )?from) (\D+)"),
         ("team", r"i (?:now |currently |actually )*work in ([\w&-]+(?: [\w&-]+){0,2})"),
         ("employer", rf"{_I}work (?:at|for) (.+)"),
@@ -127,7 +143,10 @@ def _about_self(clause: str) -> Statement | None:
 
 
 def _about_move(clause: str) -> Statement | None:
-    match = _full(rf"(?:{_MOVED}(?: (?:my|our|the) (?P<thing>.+?))?|(?:my|our) (?P<subject>.+?) (?:has )?(?:moved|changed))(?: over| back)?(?: from (?P<old>.+?))? to (?P<new>.+)", clause)
+    match = _full(
+        rf"(?:{_MOVED}(?: (?:my|our|the) (?P<thing>.+?))?|(?:my|our) (?P<subject>.+?) (?:has )?(?:moved|changed))(?: over| back)?(?: from (?P<old>.+?))? to (?P<new>.+)",
+        clause,
+    )
     if not match:
         return None
     thing = match["thing"] or match["subject"]
@@ -135,7 +154,9 @@ def _about_move(clause: str) -> Statement | None:
     if thing and not _is_lasting(thing):
         return None
     if not (topic or match["old"] or _is_name(match["new"])):
-        return Statement(clause, "team", match["new"]) if _full(r"i.* (?:moved|transferred) to [a-z]+", clause) else None
+        return (
+            Statement(clause, "team", match["new"]) if _full(r"i.* (?:moved|transferred) to [a-z]+", clause) else None
+        )
     return Statement(clause, topic, _core(match["new"]), ends=match["old"] or "")
 
 
@@ -143,16 +164,24 @@ def _about_thing(clause: str, trusted: bool) -> Statement | None:
     owner = "(?:my|our|the)" if trusted else "(?:my|our)"
     verb = r"(?:is|are|runs?|lives?|uses?|sits?)"
     link = r"(?P<link>(?:called|named|(?:hosted |written |deployed |located )?(?:in|on|at)) )?"
-    match = _full(rf"(?:all )?{owner} (?P<thing>(?:[\w/'-]+ ){{1,4}}?){_ADVERB}{verb} {_ADVERB}{link}(?P<value>.+)", clause)
-    if not match or _full(r"team ", match["thing"]) and not re.search(r"(?i) is ", clause):
+    match = _full(
+        rf"(?:all )?{owner} (?P<thing>(?:[\w/'-]+ ){{1,4}}?){_ADVERB}{verb} {_ADVERB}{link}(?P<value>.+)", clause
+    )
+    if not match or (_full(r"team ", match["thing"]) and not re.search(r"(?i) is ", clause)):
         return None
     thing, value = match["thing"].strip(), match["value"]
     topic = _topic(thing, value)
     is_named = (match["link"] or "").lower().startswith(("called", "named"))
-    is_label = len(value.split()) == 1 and (topic in ("role", "team") or not re.search(r"(?:ing|ed|ly|y|ble|ive|ful)$", value))
+    is_label = len(value.split()) == 1 and (
+        topic in ("role", "team") or not re.search(r"(?:ing|ed|ly|y|ble|ive|ful)$", value)
+    )
     is_lasting = _is_lasting(thing) and (_is_name(value) or is_label or topic in ("role", "team"))
-    is_about_another = "'" in thing or bool(re.search(r"(?i)colleague|coworker|boss|friend|teammate|^manager|lead$", thing))
-    if trusted or (not is_about_another and not re.match(r"\w+ing ", value) and (is_named or is_lasting or _kind(value))):
+    is_about_another = "'" in thing or bool(
+        re.search(r"(?i)colleague|coworker|boss|friend|teammate|^manager|lead$", thing)
+    )
+    if trusted or (
+        not is_about_another and not re.match(r"\w+ing ", value) and (is_named or is_lasting or _kind(value))
+    ):
         return Statement(clause, topic, _core(value))
     return None
 
@@ -163,10 +192,18 @@ def _about_habit(clause: str) -> Statement | None:
         return None
     verb, rest, often = match["verb"].lower(), match["rest"], (match["often"] or "").lower()
     is_lasting = bool(_full(known.LASTING_VERBS, verb))
-    if not is_lasting and (not often or often == "only" or _full(r"get|got|forget|see|hit|ha(?:ve|d)|end|seem|want|need|kn[eo]w|underst\w+|mi|\w+ed|\w+ght", verb)):
+    if not is_lasting and (
+        not often
+        or often == "only"
+        or _full(r"get|got|forget|see|hit|ha(?:ve|d)|end|seem|want|need|kn[eo]w|underst\w+|mi|\w+ed|\w+ght", verb)
+    ):
         return None
     is_one_off = verb in ("run", "do", "build", "test", "keep", "follow") and match["who"].lower().startswith("i ")
-    if re.match(r"\w+ing\b", rest) and verb == "keep" or (is_one_off and not often and not _kind(rest) and not re.search(r"(?i)\b(?:every|all|my|with)\b", rest)):
+    if (
+        (re.match(r"\w+ing\b", rest)
+        and verb == "keep")
+        or (is_one_off and not often and not _kind(rest) and not re.search(r"(?i)\b(?:every|all|my|with)\b", rest))
+    ):
         return None
     if often == "never":
         return Statement(clause, "", _core(rest))
@@ -206,7 +243,11 @@ def _is_name(value: str) -> bool:
 
 def _is_lasting(thing: str) -> bool:
     last = thing.lower().split()[-1]
-    return last in known.LASTING_THINGS or last.removesuffix("s") in known.LASTING_THINGS or _topic(thing, "") in known.OTHER_WORDS_FOR
+    return (
+        last in known.LASTING_THINGS
+        or last.removesuffix("s") in known.LASTING_THINGS
+        or _topic(thing, "") in known.OTHER_WORDS_FOR
+    )
 
 
 def _topic(thing: str, value: str) -> str:

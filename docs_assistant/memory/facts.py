@@ -21,7 +21,9 @@ OFFERED_CHARS = 1600
 STALE_AFTER_SECONDS = 183 * 86_400
 EXTRACTED_CONFIDENCE = 0.7
 
-_HEDGES = frozenset(words.terms("now always usually never still currently mostly remind remember know tell told say said"))
+_HEDGES = frozenset(
+    words.terms("now always usually never still currently mostly remind remember know tell told say said")
+)
 _RELEVANT = 0.5
 
 
@@ -174,10 +176,14 @@ def unembedded(connection: Connection, scope: Scope, model: str) -> dict[str, st
 def store_vectors(connection: Connection, scope: Scope, model: str, ids: list[str], vectors: Floats) -> None:
     update = "UPDATE assistant_facts SET model = :model, vector = :vector WHERE scope = :scope AND id = :id"
     pairs = zip(ids, ranking.quantize(vectors), strict=True)
-    run_many(connection, update, [{"scope": scope.id, "model": model, "id": a, "vector": b.tobytes()} for a, b in pairs])
+    run_many(
+        connection, update, [{"scope": scope.id, "model": model, "id": a, "vector": b.tobytes()} for a, b in pairs]
+    )
 
 
-def matches(connection: Connection, scope: Scope, current: list[Fact], query: str, embedded: tuple[str, Floats] | None) -> list[Match]:
+def matches(
+    connection: Connection, scope: Scope, current: list[Fact], query: str, embedded: tuple[str, Floats] | None
+) -> list[Match]:
     """The facts, most relevant first, then most recently used. `embedded` is a model and its vector of the query."""
     similarity: dict[str, float] = {}
     if embedded:
@@ -186,7 +192,9 @@ def matches(connection: Connection, scope: Scope, current: list[Fact], query: st
             similarity[name] = float(ranking.similarities(np.frombuffer(vector, np.int8)[None], embedded[1])[0])
     asked = _gist(query)
     asked = asked - {"us"} or asked  # nearly every fact is about what somebody uses
-    found = [Match(fact, len(asked & fact.terms) / max(len(asked), 1), similarity.get(fact.id, 0.0)) for fact in current]
+    found = [
+        Match(fact, len(asked & fact.terms) / max(len(asked), 1), similarity.get(fact.id, 0.0)) for fact in current
+    ]
     return sorted(found, key=lambda match: (match.is_relevant * match.relevance, match.fact.used_at), reverse=True)
 
 
@@ -208,5 +216,7 @@ def end_superseded(connection: Connection, scope: Scope) -> None:
     """After facts from elsewhere have been added, keep only the newest of each topic current."""
     newer = """SELECT min(newer.made_at) FROM assistant_facts newer WHERE newer.scope = :scope AND newer.ended_at IS NULL
         AND newer.topic = assistant_facts.topic AND newer.made_at > assistant_facts.made_at"""
-    update = f"UPDATE assistant_facts SET ended_at = ({newer}) WHERE scope = :scope AND topic <> '' AND ended_at IS NULL"
+    update = (
+        f"UPDATE assistant_facts SET ended_at = ({newer}) WHERE scope = :scope AND topic <> '' AND ended_at IS NULL"
+    )
     run(connection, update, scope=scope.id)

@@ -58,7 +58,11 @@ def forget(connection: Connection, user: str, apps: Sequence[str], request: Requ
         ids = {*request.ids, *fact_ids, *(each.id for each in doomed.values())}
         targets = blanking.Targets(found, doomed_turns, ids, every_recall=request.everything)
         sessions, echoing = blanking.blank_sessions(connection, user, scope.app, targets)
-        doomed |= {n: each for n, each in episodes.every(connection, scope) if each.invocation_id in echoing and each.role != "user"}
+        doomed |= {
+            n: each
+            for n, each in episodes.every(connection, scope)
+            if each.invocation_id in echoing and each.role != "user"
+        }
         episodes.remove(connection, scope, doomed)
         facts.remove(connection, scope, fact_ids)
         for session_id, (summary, _) in summaries.of_scope(connection, scope).items():

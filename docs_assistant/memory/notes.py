@@ -41,7 +41,9 @@ def add(connection: Connection, app: str, user: str, note: Note) -> Note:
 
 def newest(connection: Connection, scope: Scope, tag: str | None, limit: int) -> tuple[list[Note], int]:
     """The newest notes, and how many there are in all."""
-    rows = run(connection, "SELECT number, tags FROM assistant_notes WHERE scope = :scope ORDER BY number DESC", scope=scope.id)
+    rows = run(
+        connection, "SELECT number, tags FROM assistant_notes WHERE scope = :scope ORDER BY number DESC", scope=scope.id
+    )
     numbers = [number for number, tags in rows if not tag or tag in json.loads(tags)]
     return numbered(connection, scope, numbers[:limit]), len(numbers)
 
@@ -51,18 +53,27 @@ def search(connection: Connection, scope: Scope, query: str, limit: int) -> list
     for term in list(dict.fromkeys(words.terms(query)))[:24]:
         holders = wordindex.holders(connection, scope, Kind.NOTE, term).tolist()
         scores.update(dict.fromkeys(holders, ranking.rarity(len(holders), scope.notes)))
-    return numbered(connection, scope, sorted(scores, key=lambda number: (scores[number], number), reverse=True)[:limit])
+    return numbered(
+        connection, scope, sorted(scores, key=lambda number: (scores[number], number), reverse=True)[:limit]
+    )
 
 
 def numbered(connection: Connection, scope: Scope, numbers: list[int]) -> list[Note]:
     found = {}
     query = "SELECT number, title, content, tags, at FROM assistant_notes WHERE scope = :scope AND number IN :numbers"
     for start in range(0, len(numbers), 500):
-        for number, title, content, tags, at in run(connection, query, scope=scope.id, numbers=numbers[start : start + 500]):
+        for number, title, content, tags, at in run(
+            connection, query, scope=scope.id, numbers=numbers[start : start + 500]
+        ):
             found[number] = Note(number, title, content, json.loads(tags), at)
     return [found[number] for number in numbers if number in found]
 
 
 def remove(connection: Connection, scope: Scope, number: int) -> None:
-    run(connection, "DELETE FROM assistant_notes WHERE scope = :scope AND number = :number", scope=scope.id, number=number)
+    run(
+        connection,
+        "DELETE FROM assistant_notes WHERE scope = :scope AND number = :number",
+        scope=scope.id,
+        number=number,
+    )
     wordindex.remove(connection, [scope.key(Kind.NOTE, number)])

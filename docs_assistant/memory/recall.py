@@ -25,7 +25,9 @@ _NEIGHBOURS = {-1: 0.8, 1: 0.6, -2: 0.6, 2: 0.5}  # how much a term counts when 
 _RELATED_SIMILARITY = 0.33
 _RELATED_COVERAGE = 0.34
 _ABOUT_TALKING = frozenset(
-    words.terms("ask tell told say said talk discuss mention chat conversation remember recall remind earlier previously")
+    words.terms(
+        "ask tell told say said talk discuss mention chat conversation remember recall remind earlier previously"
+    )
 )
 
 
@@ -60,7 +62,12 @@ class _Timeline:
 
 
 def search(
-    connection: Connection, scope: Scope, query: str, now: float, similarities: Callable[[str], Floats] | None, limit: int
+    connection: Connection,
+    scope: Scope,
+    query: str,
+    now: float,
+    similarities: Callable[[str], Floats] | None,
+    limit: int,
 ) -> list[Recalled]:
     line = _Timeline(episodes.traits(connection, scope))
     if not line.size:

@@ -94,7 +94,11 @@ def _check(database: Database, tables: set[str], version: int, beside_others: bo
             f"{len(MIGRATIONS)}). Upgrade docs-assistant, or give --db another database."
         )
     if tables and not tables & {FORMAT_TABLE, ADK_MARKER} and not beside_others:
-        way_out = "If it is an older ADK's, convert it with `adk migrate session`; otherwise give" if tables <= ADK_TABLES and "events" in tables else "Give"
+        way_out = (
+            "If it is an older ADK's, convert it with `adk migrate session`; otherwise give"
+            if tables <= ADK_TABLES and "events" in tables
+            else "Give"
+        )
         raise InputError(f"{database.location} is another program's database. {way_out} --db another one.")
 
 

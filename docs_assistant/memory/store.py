@@ -21,7 +21,7 @@ from docs_assistant.memory.scopes import Scope
 from docs_assistant.memory.vectors import VectorStore
 from docs_assistant.notices import Progress, no_progress, notice_once
 from docs_assistant.ranking import Floats
-from docs_assistant.redaction import mask, mask_data
+from docs_assistant.redaction import announce, mask, mask_data
 from docs_assistant.strings import checked_message, clip, repair
 
 P = ParamSpec("P")
@@ -77,7 +77,9 @@ class Memory:
 
         result = await self.write(delete)
         tables = await self.prepare()
-        await self.database.scrub([name for name in tables if name in schema.ADK_TABLES or name.startswith("assistant_")])
+        await self.database.scrub(
+            [name for name in tables if name in schema.ADK_TABLES or name.startswith("assistant_")]
+        )
         return result
 
     async def add_episodes(
@@ -93,7 +95,9 @@ class Memory:
             episodes.add(connection, scope, fresh)
             for each in fresh:
                 for statement in statements.get(each.id, ()):
-                    facts.learn(connection, scope, statement, Source("extracted", each.at, each.session_id, each.event_id))
+                    facts.learn(
+                        connection, scope, statement, Source("extracted", each.at, each.session_id, each.event_id)
+                    )
             return scope, len(fresh)
 
         if new:
@@ -101,7 +105,9 @@ class Memory:
             await self._embed(scope, added + _CATCH_UP)
 
     async def add_fact(self, app: str, user: str, text: str, source: Source, max_chars: int = facts.MAX_CHARS) -> Fact:
-        text = mask(checked_message(text, "fact"))
+        typed = checked_message(text, "fact")
+        text = mask(typed)
+        announce(typed, text)
         if len(text) > max_chars:
             raise InputError(f"A fact holds at most {max_chars:,} characters. Shorten it, or split it into several.")
 
@@ -129,7 +135,9 @@ class Memory:
         return offered
 
     async def matching_facts(self, app: str, user: str, query: str) -> list[Match]:
-        return await self.read_scope(app, user, lambda db, scope: self._matches(db, scope, facts.every(db, scope), query), [])
+        return await self.read_scope(
+            app, user, lambda db, scope: self._matches(db, scope, facts.every(db, scope), query), []
+        )
 
     async def search(self, app: str, user: str, query: str) -> list[Found]:
         """Facts and episodes, best first. Nothing for an unrelated query."""
@@ -171,7 +179,9 @@ class Memory:
         if not store or not encoder:
             return
         if texts := await self.read(facts.unembedded, scope, store.identity):
-            await self.write(facts.store_vectors, scope, store.identity, list(texts), encoder.embed(list(texts.values())))
+            await self.write(
+                facts.store_vectors, scope, store.identity, list(texts), encoder.embed(list(texts.values()))
+            )
         while most > 0 and (scope.model != store.model or scope.embedded < scope.episodes):
             pending, done = await self.read(store.pending, scope, min(most, _EMBEDDING_BATCH))
             await self.write(store.store, scope, list(pending), encoder.embed(list(pending.values())), done)
@@ -205,4 +215,6 @@ def cleaned(episode: Episode) -> Episode:
 
 
 def _says(episode: Episode, fact: Fact) -> bool:
-    return episode.at <= (fact.ended_at or 0) and (episode.event_id == fact.event_id or fact.text.lower() in episode.text.lower())
+    return episode.at <= (fact.ended_at or 0) and (
+        episode.event_id == fact.event_id or fact.text.lower() in episode.text.lower()
+    )

@@ -33,10 +33,15 @@ def extract(connection: Connection, scope: Scope, session_id: str, *, even_if_by
     messages = run(connection, query, scope=scope.id, name=session_id).all()[::-1]
     themes = Counter(term for _, text in messages for term in set(words.terms(text)))
     own = [text for role, text in messages if role == "user"] or [text for _, text in messages]
-    candidates = {one_line(each, MAX_CHARS // 3): set(words.terms(each)) for text in own for each in words.sentences(text)}
+    candidates = {
+        one_line(each, MAX_CHARS // 3): set(words.terms(each)) for text in own for each in words.sentences(text)
+    }
     chosen: set[str] = set()
     while len(chosen) < min(3, len(candidates)):
-        best = max((each for each in candidates if each not in chosen), key=lambda each: sum(themes[t] for t in candidates[each]))
+        best = max(
+            (each for each in candidates if each not in chosen),
+            key=lambda each: sum(themes[t] for t in candidates[each]),
+        )
         if chosen and not any(themes[term] for term in candidates[best]):
             break
         chosen.add(best)
@@ -45,7 +50,9 @@ def extract(connection: Connection, scope: Scope, session_id: str, *, even_if_by
     store(connection, scope, session_id, summary, by_model=False, force=even_if_by_model)
 
 
-def store(connection: Connection, scope: Scope, session_id: str, summary: str, *, by_model: bool, force: bool = True) -> None:
+def store(
+    connection: Connection, scope: Scope, session_id: str, summary: str, *, by_model: bool, force: bool = True
+) -> None:
     update = f"""UPDATE assistant_conversations SET summary = :summary, by_model = :by_model
         WHERE {_WHERE} AND by_model <= :over RETURNING number"""
     values = {"summary": summary, "by_model": int(by_model), "over": int(force)}

@@ -14,7 +14,11 @@ from docs_assistant.memory.schema import ADK_TABLES
 Json = dict[str, Any]
 
 _OF_SESSION = "app_name = :app AND user_id = :user AND session_id = :session"
-_STATE_KEYS = {"sessions": ("app_name", "user_id", "id"), "user_states": ("app_name", "user_id"), "app_states": ("app_name",)}
+_STATE_KEYS = {
+    "sessions": ("app_name", "user_id", "id"),
+    "user_states": ("app_name", "user_id"),
+    "app_states": ("app_name",),
+}
 
 
 @dataclass(frozen=True)
@@ -54,7 +58,12 @@ def sessions(connection: Connection, user: str, apps: Sequence[str], limit: int 
     query = """SELECT app_name, id, create_time, update_time FROM sessions WHERE app_name IN :apps AND user_id = :user
         ORDER BY update_time DESC LIMIT :limit"""
     rows = run(connection, query, apps=list(apps), user=user, limit=limit) if exist(connection) else ()
-    return [StoredSession(app, name, as_time(made).replace(tzinfo=UTC).timestamp(), as_time(changed).replace(tzinfo=UTC).timestamp()) for app, name, made, changed in rows]
+    return [
+        StoredSession(
+            app, name, as_time(made).replace(tzinfo=UTC).timestamp(), as_time(changed).replace(tzinfo=UTC).timestamp()
+        )
+        for app, name, made, changed in rows
+    ]
 
 
 def events(connection: Connection, user: str, app: str, session: str, *, users_only: bool = False) -> list[StoredEvent]:
@@ -84,8 +93,16 @@ def rewrite(connection: Connection, event: StoredEvent, data: Json) -> None:
 def state(connection: Connection, table: str, *key: str, lock: bool = False) -> Json:
     """The state of a session, a user or an app. Keys are stored without their `user:` or `app:` prefix."""
     condition, values = _state_row(table, key)
-    query = f"SELECT CAST(state AS TEXT) FROM {table} WHERE {condition}{' FOR UPDATE' * (lock and is_postgres(connection))}"
+    query = (
+        f"SELECT CAST(state AS TEXT) FROM {table} WHERE {condition}{' FOR UPDATE' * (lock and is_postgres(connection))}"
+    )
     return dict(json.loads(run(connection, query, **values).scalar() or "{}"))
+
+
+def user_state(connection: Connection, app: str, user: str) -> Json:
+    """With its keys as a session shows them."""
+    stored = state(connection, "user_states", app, user) if exist(connection) else {}
+    return {f"user:{key}": value for key, value in stored.items()}
 
 
 def edit_state(connection: Connection, edit: Callable[[Json], Json], table: str, *key: str) -> bool:
@@ -103,6 +120,16 @@ def delete_session(connection: Connection, user: str, app: str, session: str) ->
     where = {"app": app, "user": user, "session": session}
     run(connection, f"DELETE FROM events WHERE {_OF_SESSION}", **where)
     run(connection, "DELETE FROM sessions WHERE app_name = :app AND user_id = :user AND id = :session", **where)
+
+
+def undo_turn(connection: Connection, user: str, app: str, session: str, invocation: str, earlier: Json | None) -> None:
+    """Take back a turn that changed only session state. With no `earlier` state, the session was new and goes too."""
+    if earlier is None:
+        delete_session(connection, user, app, session)
+        return
+    delete = f"DELETE FROM events WHERE {_OF_SESSION} AND invocation_id = :invocation"
+    run(connection, delete, app=app, user=user, session=session, invocation=invocation)
+    edit_state(connection, lambda _: earlier, "sessions", app, user, session)
 
 
 def json_value(connection: Connection, name: str) -> str:

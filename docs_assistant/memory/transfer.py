@@ -35,7 +35,9 @@ def gather(connection: Connection, app: str, user: str) -> Bundle:
     if not (scope := scopes.find(connection, app, user)):
         return Bundle()
     written = {name: text for name, (text, by_model) in summaries.of_scope(connection, scope).items() if by_model}
-    return Bundle(facts.every(connection, scope, history=True), [each for _, each in episodes.every(connection, scope)], written)
+    return Bundle(
+        facts.every(connection, scope, history=True), [each for _, each in episodes.every(connection, scope)], written
+    )
 
 
 def restore(connection: Connection, app: str, user: str, bundle: Bundle) -> int:
@@ -82,7 +84,10 @@ def _add_record(record: Any, bundles: dict[str, Bundle], apps: Sequence[str]) ->
         value = default if record.get(name) is None else record[name]
         if isinstance(default, float) and type(value) is int:
             value = float(value)
-        if type(value) is not type(default) or (isinstance(value, int | float) and not (math.isfinite(value) and 0 <= value < (2**31 if type(value) is int else 2**35))):
+        if type(value) is not type(default) or (
+            isinstance(value, int | float)
+            and not (math.isfinite(value) and 0 <= value < (2**31 if type(value) is int else 2**35))
+        ):
             raise ValueError(f"its {name} is not valid")
         return repair(value) if isinstance(value, str) else value
 
@@ -98,7 +103,9 @@ def _add_record(record: Any, bundles: dict[str, Bundle], apps: Sequence[str]) ->
     elif kind == "episode":
         said = {"author": get("author", "user"), "role": get("role", "user"), "invocation_id": get("invocation_id", "")}
         name = get("id", "e" + digest(text, length=13))[:128]
-        bundle.episodes.append(Episode(name, text=text, at=get("at", now), metadata=get("metadata", {}), **origin, **said))
+        bundle.episodes.append(
+            Episode(name, text=text, at=get("at", now), metadata=get("metadata", {}), **origin, **said)
+        )
     elif len(text) > episodes.MAX_CHARS:
         raise ValueError("the fact is too long")
     else:

@@ -54,8 +54,12 @@ LASTING_VERBS = (
 )
 
 KINDS = {
-    "region": _any(r"(?:us|eu|ap|sa|ca|me|af|europe|asia|australia)-[a-z]+-?\d[a-z]?|(?:east|west|north)(?:us|europe)\d?"),
-    "editor": _any(r"n?vim|neovim|emacs|vs ?code|visual studio(?: code)?|intellij|pycharm|goland|sublime|helix|zed|nano"),
+    "region": _any(
+        r"(?:us|eu|ap|sa|ca|me|af|europe|asia|australia)-[a-z]+-?\d[a-z]?|(?:east|west|north)(?:us|europe)\d?"
+    ),
+    "editor": _any(
+        r"n?vim|neovim|emacs|vs ?code|visual studio(?: code)?|intellij|pycharm|goland|sublime|helix|zed|nano"
+    ),
     "shell": _any(r"bash|zsh|fish|powershell|nushell|tcsh"),
     "os": _any(r"mac(?: ?os|book)?|linux|ubuntu|debian|fedora|arch|nixos|rhel|centos|alpine|windows|wsl2?|freebsd"),
     "cloud": _any(r"aws|gcp|azure|google cloud|hetzner|digitalocean"),

@@ -37,7 +37,10 @@ _HTML_TAGS = (
 _INLINE_RULES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
-        (r"<!--.{0,2000}?-->|\{\{[<%].{0,500}?[>%]\}\}|\{%.{0,500}?%\}|\{ ?[#:.][^{}]{1,200}\}|\{/\*.{0,200}?\*/\}", ""),
+        (
+            r"<!--.{0,2000}?-->|\{\{[<%].{0,500}?[>%]\}\}|\{%.{0,500}?%\}|\{ ?[#:.][^{}]{1,200}\}|\{/\*.{0,200}?\*/\}",
+            "",
+        ),
         (r"!\[[^\[\]]{0,300}\](?:\([^()]{0,500}\)|\[[^\[\]]{0,100}\])|\[![A-Z]{3,9}\]|\[\^\w{1,20}\]", ""),
         (r"(?<!\\)\[([^\[\]]{0,300})\](?:\((?:[^()]|\([^()]{0,100}\)){0,500}\)|\[[^\[\]]{0,100}\])", r"\1"),
         (r"</?(?:code|kbd|tt)>", "`"),
@@ -111,7 +114,9 @@ def _rewrite(content: str, partials: dict[str, str]) -> str | None:
         if imported[1] and re.search(r"\.(?![jt]sx?$|svg$|png$|css$)\w+$", imported[2]):
             partials[imported[1]] = imported[2].removeprefix("!!raw-loader!")
         return ""
-    if (used := re.fullmatch(r"<(\w+)\b[^<>]*/>|<CodeBlock.*\{(\w+)\}.*", content)) and (used[1] or used[2]) in partials:
+    if (used := re.fullmatch(r"<(\w+)\b[^<>]*/>|<CodeBlock.*\{(\w+)\}.*", content)) and (
+        used[1] or used[2]
+    ) in partials:
         return f"# {INCLUDE if used[1] else CODE_INCLUDE}{partials[used[1] or used[2]]}"
     if tab := re.fullmatch(r'===[+!]* +"(.*)"', content):
         return f'!!! tab "{tab[1]}"'

@@ -25,4 +25,6 @@ def split(text: str) -> tuple[dict[str, Any], str]:
         fields = None
     if not isinstance(fields, dict):  # TOML, or broken YAML: take the simple lines
         fields = {name: value.strip("\"'") for name, value in reversed(_FIELD.findall(source))}
-    return {str(name).lower(): value for name, value in fields.items()}, "\n" * match[0].count("\n") + text[match.end() :]
+    return {str(name).lower(): value for name, value in fields.items()}, "\n" * match[0].count("\n") + text[
+        match.end() :
+    ]

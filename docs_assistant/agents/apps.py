@@ -1,0 +1,61 @@
+"""Agents, with their plugins, as ADK apps; and the memory service that `--memory` names."""
+
+from importlib import import_module
+
+from google.adk.agents.base_agent import BaseAgent
+from google.adk.apps import App
+from google.adk.memory.base_memory_service import BaseMemoryService
+from google.adk.memory.in_memory_memory_service import InMemoryMemoryService
+from google.adk.plugins.base_plugin import BasePlugin
+
+from docs_assistant.agents import names
+from docs_assistant.agents.memory_service import service_for
+from docs_assistant.agents.plugins.bounds import BoundsPlugin
+from docs_assistant.agents.plugins.masking import MaskingPlugin
+from docs_assistant.agents.plugins.outcome import OutcomePlugin
+from docs_assistant.agents.plugins.remembering import RememberingPlugin
+from docs_assistant.agents.resources import PLUGIN, Resources
+from docs_assistant.errors import InputError
+from docs_assistant.redaction import mask
+from docs_assistant.strings import one_line
+
+
+class _ResourcesPlugin(BasePlugin):
+    """Carries the command's resources to tools, which can then be plain functions."""
+
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(PLUGIN)
+        self.resources = resources
+
+
+def make_agent(kind: str, resources: Resources) -> BaseAgent:
+    if kind not in names.APPS:
+        raise InputError(f"There is no agent {kind!r}. Choose one of: {', '.join(names.APPS)}.")
+    agent: BaseAgent = import_module(f"docs_assistant.agents.{kind}.assembly").build(resources)
+    return agent
+
+
+def make_app(agent: BaseAgent, resources: Resources, *, saves_turns: bool = False) -> App:
+    plugins = [_ResourcesPlugin(resources), OutcomePlugin(), MaskingPlugin(resources), BoundsPlugin()]
+    name = agent.name if agent.name in names.ALL_APPS else names.DOCS
+    return App(name=name, root_agent=agent, plugins=[*plugins, RememberingPlugin()] if saves_turns else plugins)
+
+
+def make_memory_service(choice: str, resources: Resources) -> BaseMemoryService:
+    if choice == "process":
+        return InMemoryMemoryService()
+    if choice == "database":
+        return service_for(resources.memory)
+    from google.adk.cli.service_registry import get_service_registry
+
+    try:
+        service = get_service_registry().create_memory_service(
+            choice, agents_dir=str(resources.settings.folders.config)
+        )
+    except (ValueError, ImportError, OSError) as error:
+        raise InputError(f"Cannot use --memory {mask(choice)}: {one_line(str(error))}") from error
+    if service is None:
+        raise InputError(
+            f"--memory {mask(choice)} is unknown. Use process, database, or an ADK URI like agentengine://ID."
+        )
+    return service

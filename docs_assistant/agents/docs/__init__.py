@@ -1,0 +1,1 @@
+"""The docs agent: cited answers for the version that the user runs."""

@@ -1,0 +1,154 @@
+"""What a message states besides its question: the user's own version, other versions, and facts."""
+
+import re
+from dataclasses import dataclass
+
+from docs_assistant import words
+from docs_assistant.library.versions import NUMBER
+from docs_assistant.memory import extraction
+
+_PERSONAL_TOPICS = ("name", "role", "team", "employer", "location")
+_SPELLED = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
+_CLAUSE_END = re.compile(
+    r"((?<=[.!?])\s+|[,;:()\n]\s*|\s[-–—]+\s|—|\s(?=(?:but|and|so|while|whereas|though|although|because|since|as|given"
+    r"|now that|not|instead of|rather than)\s)|\s(?=(?:how|what|which|where) (?:do|can|is|should|would|to|command)\b))",
+    re.IGNORECASE,
+)
+_OPENER = (
+    r"(?:(?:hi|hey|hello|ok|okay|oh|ah|well|so|and|but|also|btw|fyi|actually|sorry|yes|yeah|no|um|while|whereas|though"
+    r"|although|because|since|as|given(?: that)?|now that|(?:please )?(?:note|remember)(?: that)?|for the record"
+    r"|i think|i believe|turns out|looks like|(?:yesterday|today|last \w+|this \w+|these days))\W+)*"
+)
+_FIRST_PERSON = re.compile(
+    _OPENER + r"(?:i|im|we|my|our|mine|ours|me|this (?:machine|laptop|box|repo|project))\b", re.I
+)
+_ELLIPTICAL = re.compile(
+    _OPENER + r"(?:(?:it'?s|it is|it says|that'?s|still|now|just|currently|already|finally|stuck|back|on|at|to|the|old"
+    r"|with|using|running|run|use|from|upgraded|updated|downgraded|moved|switched|migrated|installed|got|pinned|is"
+    r"|set|make|it|installed|current|says|shows|prints|reports|\x02)\W*)*\x01",
+    re.IGNORECASE,
+)
+_NOT_NOW = re.compile(
+    r"\b(?:if|when|once|unless|whether|plan\w*|think(?:ing)? (?:of|about)|consider\w*|want\w*|wish|hope|will|going to"
+    r"|about to|might|may|would|could|should|need\w* to|heard|read|saw|seen|told|used to|was|were|not|never|no longer"
+    r"|upgrading|migrating|moving|switching|evaluating|testing|trying|looking|curious|wonder\w*|know|like|miss)\b|n't|'ll|'d\b",
+    re.IGNORECASE,
+)
+_LATER = re.compile(r"\b(?:next \w+|soon|tomorrow|later|eventually|before|previously|at my (?:old|last))\b", re.I)
+_SOMEONE_ELSE = re.compile(
+    r"\b(?:colleagues?|co-?workers?|team-?mates?|friends?|boss|manager|lead|customers?|clients?|users?|vendor|intern"
+    r"|contractors?|partners?|other|another|sister|old (?:team|job|company)|docs?|blog|tutorial|runbook|wiki"
+    r"|they|them|their|he|she|him|his|her)\b",
+    re.IGNORECASE,
+)
+_MAY_PRECEDE = re.compile(
+    r"(?:^|\W|\b(?:on|to|from|in|for|at|with|of|use|uses|used|using|run|runs|running|is|it's|its|have|has|got|still|now"
+    r"|installed|the|a|my|our|and|or|vs|versus|not|old|new|does|did|about|between|than|pinned|says|shows|prints|reports"
+    r"|since|meant|it|yes|actually|current|that))$",
+    re.IGNORECASE,
+)
+_UNIT = r"(?! ?(?:%|[kmgt]i?b\b|m?s\b|sec|min|hour|day|times|percent|cpu|core))"
+
+
+@dataclass(frozen=True)
+class Claims:
+    own: str | None
+    """As typed."""
+    asked_about: str | None
+    """The one version, not known to be the user's, that the question is about."""
+    rest: str
+    """The message without its statements about versions."""
+
+
+def read(message: str, product: str, known: list[str]) -> Claims:
+    pieces = _CLAUSE_END.split(message.replace("’", "'"))
+    own, asked, others, rest = None, [], [], ""
+    is_supposed = False
+    for clause, separator in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
+        mentions = _mentions(clause, product, known)
+        is_asking = words.is_question(clause) and not (len(clause.split()) < 3 and mentions)
+        is_supposed |= bool(re.match(r"(?i)\W*(?:if|suppose|say|imagine|assuming|let's say)\b", clause))
+        claimed = None if is_supposed else _claimed(clause, mentions, is_asking, product)
+        own = _number(claimed) if claimed else own
+        remainder = clause
+        for mention in reversed(mentions):
+            remainder = (
+                re.sub(r"(?i)\b(?:on|in|for|with|using)(?: my| our)? $", "", remainder[: mention.start()])
+                + remainder[mention.end() :]
+            )
+        is_statement = bool(mentions) and not is_asking and len(words.content_words(remainder)) <= 4
+        numbers = [_number(each) for each in mentions if each is not claimed]
+        is_about_moving = len(mentions) > 1 or re.search(r"(?i)upgrad|migrat|switch|\bmov|chang|differ|\bnew\b", clause)
+        if is_statement and not is_supposed and (claimed or len(remainder.split()) > 1 or remainder.strip() == "not"):
+            others += numbers
+        elif is_about_moving and not claimed:
+            rest += clause + (separator or " ")
+        else:
+            asked += numbers
+            rest += "" if is_statement else remainder + (separator or " ")
+        is_supposed &= not clause.endswith((".", "?", "!"))
+    if not asked and re.search(r"(?i)\b(?:they|them|their|he|she|him|his|her|there)\b(?<!is there)", rest):
+        asked = others
+    rest = re.sub(r"(?i)^(?:\W|(?:and|so|but)\b(?=.*\b(?:i|we)\b))+(?<!-)", "", rest) if own or others else rest
+    return Claims(own, asked[0] if len(set(asked)) == 1 else None, " ".join(rest.split(" ")).strip(" ,;:"))
+
+
+def without_facts(text: str) -> tuple[str, str]:
+    """The question alone; and what the user says of their setup, which only colours the search."""
+    setting = []
+    for statement in extraction.extract(text):
+        clause = statement.text or next((each for each in words.sentences(text) if statement.ends in each), "")
+        text = re.sub(rf"(?i)(?:\b(?:and|but) )?{re.escape(clause)}[.,;!]*\s*", "", text.replace("’", "'"), count=1)
+        setting += [statement.value] if statement.topic not in _PERSONAL_TOPICS else []
+    return text.strip(), " ".join(setting)
+
+
+def _mentions(clause: str, product: str, known: list[str]) -> list[re.Match[str]]:
+    named = "|".join(re.escape(each) for each in known if not each[0].isdigit()) or "(?!)"
+    pattern = (
+        rf"(?<![\w./-])(?P<product>{re.escape(product)}(?:'s)?(?: cli)?(?:[ @-]|==)?)?(?P<word>(?:major )?(?:version|ver\.?) (?:is )?|v)?"
+        rf"(?P<number>{NUMBER}|(?<= )(?:{'|'.join(_SPELLED)})|{named})(?:-?(?:rc|beta|alpha)\.?\d*|\.something)?(?![\w/*-]|\.\d){_UNIT}"
+    )
+    found = []
+    for match in re.finditer(pattern, clause, re.IGNORECASE):
+        before, after = clause[: match.start()].rstrip(), clause[match.end() :]
+        is_last = not words.words(re.sub(r"(?i)\b(?:now|here|still|please|series|line)\b", "", after))
+        is_alone = is_last and re.fullmatch(r"(?i)(?:.*\b(?:i'?m|am|we're|are|still) on|)", before) and bool(known)
+        looks_like_one = match["product"] or match["word"] or "." in match["number"] or is_alone
+        is_anothers = re.match(rf"(?i) of (?!{re.escape(product)}|it\b|the (?:tool|cli))", after)
+        is_ours = match["product"] or _MAY_PRECEDE.search(before) or before.lower().endswith(product.lower())
+        if (
+            looks_like_one
+            and is_ours
+            and not is_anothers
+            and not re.search(r"[<>=~^]$|--[\w-]+$(?<!--version)", before)
+        ):
+            found.append(match)
+    return found
+
+
+def _claimed(clause: str, mentions: list[re.Match[str]], is_asking: bool, product: str) -> re.Match[str] | None:
+    for mention in reversed(mentions):
+        before = clause[: mention.start()]
+        if _SOMEONE_ELSE.search(clause) or _LATER.search(clause) or re.search(r"(?i)\b(?:from|off(?: of)?) $", before):
+            continue
+        if re.search(r"(?i)\b(?:my|our) $", before):
+            return mention
+        marked = (
+            re.sub(rf"(?i)`?{re.escape(product)}(?: --version)?`?|\bv?\d[\dx.]*|\bversion\b", "\x02", before) + "\x01"
+        )
+        thing = re.match(r"(?i)\W*(?:my|our) (.*)\bversion", before)
+        is_other_thing = (
+            thing
+            and not mention["product"]
+            and set(words.content_words(thing[1])) - {*words.words(product), "current", "installed", "cli", "team"}
+        )
+        is_own = _FIRST_PERSON.match(clause.lstrip()) or (len(before) < 80 and _ELLIPTICAL.match(marked.lstrip()))
+        is_subject = not words.words(before) and len(words.content_words(clause[mention.end() :])) > 1
+        if is_own and not (is_asking or is_other_thing or is_subject or _NOT_NOW.search(before)):
+            return mention
+    return None
+
+
+def _number(mention: re.Match[str]) -> str:
+    return _SPELLED.get(mention["number"].lower(), mention["number"])

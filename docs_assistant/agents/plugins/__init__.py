@@ -1,0 +1,1 @@
+"""What must hold under every Runner, `adk web` and `adk run` included."""

@@ -1,0 +1,68 @@
+"""Masks secrets before anything is stored, logged or sent to a model."""
+
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.events import Event
+from google.adk.plugins.base_plugin import BasePlugin
+from google.genai import types
+
+from docs_assistant.agents.events import plain
+from docs_assistant.agents.resources import Resources
+from docs_assistant.errors import AssistantError
+from docs_assistant.redaction import announce, mask, mask_data
+from docs_assistant.strings import checked_message, repair
+
+_MAX_LOOKUPS = 50
+
+
+class MaskingPlugin(BasePlugin):
+    """Events are changed in place, so tools get masked arguments and a part keeps its `thought_signature`."""
+
+    def __init__(self, resources: Resources) -> None:
+        super().__init__("masking")
+        self._resources = resources
+        self._in_docs: dict[str, bool] = {}
+
+    async def on_user_message_callback(
+        self, *, invocation_context: InvocationContext, user_message: types.Content
+    ) -> types.Content:
+        self._in_docs.clear()
+        message = user_message.model_copy(deep=True)
+        for part in message.parts or ():
+            if part.text and part.text.strip():
+                typed = checked_message(part.text) if len(part.text) > 2**20 else repair(part.text)
+                part.text = mask(typed, self._is_in_docs)
+                announce(typed, part.text)
+        return message
+
+    async def on_event_callback(self, *, invocation_context: InvocationContext, event: Event) -> None:
+        parts = (event.content and event.content.parts) or []
+        _join_texts(parts)
+        for part in parts:
+            if part.text:
+                part.text = mask(repair(part.text), self._is_in_docs)
+            if part.function_call and part.function_call.args:
+                part.function_call.args = mask_data(part.function_call.args, self._is_in_docs)
+            if part.function_response and part.function_response.response:
+                part.function_response.response = mask_data(plain(part.function_response.response), self._is_in_docs)
+        event.actions.state_delta.update(mask_data(event.actions.state_delta, self._is_in_docs))
+        event.output = mask_data(event.output, self._is_in_docs)
+        event.error_message = mask_data(event.error_message)
+        event.custom_metadata = mask_data(event.custom_metadata, self._is_in_docs)
+
+    def _is_in_docs(self, setting: str) -> bool:
+        """An example that the docs themselves give is no secret, and its command must stay exact."""
+        if setting not in self._in_docs and len(self._in_docs) < _MAX_LOOKUPS and len(setting) < 200:
+            try:
+                self._in_docs[setting] = self._resources.library.contains(setting)
+            except AssistantError:
+                return False
+        return self._in_docs.get(setting, False)
+
+
+def _join_texts(parts: list[types.Part]) -> None:
+    """A secret may be split between two parts of a reply."""
+    for at in range(len(parts) - 1, 0, -1):
+        before, part = parts[at - 1], parts[at]
+        if before.text and part.text and before.thought == part.thought and not before.thought_signature:
+            part.text = before.text + part.text
+            del parts[at - 1]

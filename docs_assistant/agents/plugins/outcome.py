@@ -1,0 +1,66 @@
+"""Keeps `last_status` and the output key true to how a turn ended."""
+
+from typing import Any
+
+from google.adk.agents.base_agent import BaseAgent
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.agents.invocation_context import InvocationContext
+from google.adk.events import Event
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+from google.adk.plugins.base_plugin import BasePlugin
+from google.genai import types
+
+from docs_assistant.agents import names, providers
+from docs_assistant.agents.events import is_reply, typed_text
+from docs_assistant.settings import BUILTIN
+
+FAILED = "TURN_FAILED"
+"""The `error_code` of the event that ends a failed turn. Its message is the line for the user."""
+
+
+def opening_state(agent: object, state: Any) -> dict[str, Any]:
+    """Stored with the question. A turn counts as interrupted until it ends, so a killed one needs no last word."""
+    key = getattr(agent, "output_key", None)
+    if key not in (names.ANSWER, names.LESSON):
+        return {}
+    emptied: dict[str, Any] = {name: [] for name in (names.SOURCES, names.UNVERIFIED) if state.get(name)}
+    return {key: "", names.STATUS: "interrupted", **emptied}
+
+
+def failure(message: str) -> LlmResponse:
+    return LlmResponse(error_code=FAILED, error_message=message)
+
+
+class OutcomePlugin(BasePlugin):
+    def __init__(self) -> None:
+        super().__init__("outcome")
+
+    async def before_agent_callback(self, *, agent: BaseAgent, callback_context: CallbackContext) -> None:
+        if callback_context.state.get(names.STATUS) != "interrupted":  # under a Runner that is not ours
+            callback_context.state.update(opening_state(agent, callback_context.state))
+
+    async def on_model_error_callback(
+        self, *, callback_context: CallbackContext, llm_request: LlmRequest, error: Exception
+    ) -> LlmResponse | None:
+        return None if llm_request.model == BUILTIN else failure(providers.explain(error, llm_request.model or "model"))
+
+    async def on_event_callback(self, *, invocation_context: InvocationContext, event: Event) -> None:
+        agent, delta = invocation_context.agent, event.actions.state_delta
+        key = getattr(agent, "output_key", None)
+        if key not in (names.ANSWER, names.LESSON) or not (event.content or event.error_code or event.finish_reason):
+            return
+        if not is_reply(event):
+            delta.pop(key, None)  # ADK would join what the model says before a tool call to its reply
+            return
+        text = typed_text(event.content).strip()
+        if text and not event.error_code and event.finish_reason in (None, types.FinishReason.STOP):
+            delta.update({key: text, names.STATUS: delta.get(names.STATUS, "answered")})
+        else:
+            delta.update({key: "", names.STATUS: "failed" if event.error_code == FAILED else "truncated"})
+            delta.update({names.SOURCES: []} if key == names.ANSWER else {})
+            event.error_code = event.error_code or (str(event.finish_reason) if text else None)
+
+    async def after_agent_callback(self, *, agent: BaseAgent, callback_context: CallbackContext) -> None:
+        if callback_context.state.get(names.STATUS) == "interrupted":  # a wholly empty response makes no event
+            callback_context.state[names.STATUS] = "truncated"

@@ -1,0 +1,131 @@
+"""Tools as commands: `save_note --title T --content C`, derived from each tool's signature. Loads no ADK."""
+
+import argparse
+import inspect
+import json
+import math
+import shlex
+import typing
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from docs_assistant.errors import InputError
+from docs_assistant.redaction import announce, mask_data
+from docs_assistant.strings import one_line, repair
+
+Tool = Callable[..., Any]
+Result = dict[str, Any]
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{self.prog}: {one_line(message)}. Usage: {self.usage}")
+
+
+@dataclass(frozen=True)
+class Toolbox:
+    presenters: dict[Tool, Callable[[Result], str]]
+    """Each tool, with what turns its result into Markdown for people."""
+    reading_only: frozenset[str]
+    """Tools that show what is stored. Their turns are not remembered a second time."""
+
+    def find(self, name: str) -> Tool | None:
+        return next((tool for tool in self.presenters if tool.__name__ == name.replace("-", "_")), None)
+
+    def parser(self, name: str, parents: Sequence[argparse.ArgumentParser] = ()) -> argparse.ArgumentParser:
+        if not (tool := self.find(name)):
+            tools = ", ".join(tool.__name__ for tool in self.presenters)
+            raise InputError(f"There is no tool {name[:40]!r}. Choose one of: {tools}.")
+        parser = _Parser(
+            tool.__name__,
+            usage=_usage(tool),
+            description=_summary(tool),
+            parents=parents,
+            add_help=False,
+            allow_abbrev=False,
+        )
+        for parameter in _parameters(tool):
+            kinds = typing.get_args(parameter.annotation) if parameter.default is None else (parameter.annotation,)
+            shape: dict[str, Any] = {"type": {int: int, float: _number}.get(kinds[0], str)}
+            if typing.get_origin(kinds[0]) is list:
+                shape |= {"nargs": "+", "action": "extend"}
+            flags = dict.fromkeys((f"--{parameter.name.replace('_', '-')}", f"--{parameter.name}"))
+            required = parameter.default is parameter.empty
+            parser.add_argument(
+                *flags, dest=f"tool.{parameter.name}", metavar=parameter.name.upper(), required=required, **shape
+            )
+        return parser
+
+    def parse(self, message: str) -> tuple[Tool, dict[str, Any]]:
+        """A message like `/save_note --title T --content C`."""
+        try:
+            name, *words = shlex.split(message.removeprefix("/")) or [""]
+        except ValueError as error:
+            raise InputError(f"Cannot read that command ({error}). Put quotes around values, in pairs.") from error
+        arguments = arguments_of(self.parser(name).parse_args(words))
+        return typing.cast(Tool, self.find(name)), arguments
+
+    def listing(self, prefix: str = "/") -> str:
+        return "\n".join(f"- `{prefix}{_usage(tool)}`: {_summary(tool)}" for tool in self.presenters)
+
+
+def arguments_of(parsed: argparse.Namespace) -> dict[str, Any]:
+    given = {name.removeprefix("tool."): value for name, value in vars(parsed).items() if name.startswith("tool.")}
+    return {
+        name: _items(value) if isinstance(value, list) else value for name, value in given.items() if value is not None
+    }
+
+
+def command(name: str, arguments: dict[str, Any]) -> str:
+    """The message that calls a tool. Values are masked one by one, since masking the whole could upset its quotes."""
+    masked = mask_data(arguments)
+    announce(json.dumps(arguments), json.dumps(masked))
+    words = [f"/{name.replace('-', '_')}"]
+    for key, value in masked.items():
+        text = json.dumps(value, ensure_ascii=False) if isinstance(value, list) else str(value)
+        words += [f"--{key}={shlex.quote(text)}"] if text.startswith("-") else [f"--{key}", shlex.quote(text)]
+    return " ".join(words)
+
+
+def checked(text: str, what: str, limit: int) -> str:
+    """A tool's text argument. A model can pass anything, so tools check for themselves."""
+    text = repair(str(text)).strip()
+    if not text or len(text) > limit:
+        raise InputError(f"The {what} must have 1 to {limit:,} characters, and has {len(text):,}. Give another one.")
+    return text
+
+
+def _parameters(tool: Tool) -> list[inspect.Parameter]:
+    return [each for each in inspect.signature(tool).parameters.values() if each.name != "tool_context"]
+
+
+def _usage(tool: Tool) -> str:
+    flags = [
+        (f"--{each.name.replace('_', '-')} {each.name[0].upper()}", each.default is each.empty)
+        for each in _parameters(tool)
+    ]
+    return " ".join([tool.__name__, *(flag if required else f"[{flag}]" for flag, required in flags)])
+
+
+def _summary(tool: Tool) -> str:
+    return (inspect.getdoc(tool) or "").partition("\n")[0]
+
+
+def _number(text: str) -> float:
+    number = float(text.removesuffix("%"))
+    if not math.isfinite(number):
+        raise ValueError(text)
+    return int(number) if number.is_integer() else number
+
+
+def _items(values: list[str]) -> list[str]:
+    """A list may be given as several values, joined by commas, or as JSON."""
+    try:
+        if len(values) == 1 and isinstance(decoded := json.loads(values[0]), list):
+            return [str(item) for item in decoded]
+    except (ValueError, RecursionError):
+        pass
+    return [
+        item.strip() for value in values for item in (value.split(",") if len(values) == 1 else [value]) if item.strip()
+    ]

@@ -1,0 +1,1 @@
+"""The `docs-assistant` command."""

@@ -1,0 +1,206 @@
+"""Every command and its arguments. A handler is named as `module.function`, and imported only when it runs."""
+
+from __future__ import annotations
+
+import argparse
+
+from docs_assistant import __version__
+from docs_assistant.cli.flags import Parser, add_continuing, add_flags, count
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    Adder = Callable[[str, str, str, str, str], argparse.ArgumentParser]
+
+_TURN = "user db pages model json"
+_STORED = "user db agent json"
+_READING = ("list", "show", "search", "export", "gaps")
+
+
+def build() -> argparse.ArgumentParser:
+    parser = Parser(
+        prog="docs-assistant",
+        description="Answers from your team's docs, for the version you run, and remembers you.",
+        example='docs-assistant ask "How do I deploy?" --pages ./docs',
+    )
+    parser.add_argument("--version", action="version", version=f"docs-assistant {__version__}")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True, title="commands")
+    add = _adder(commands, "docs-assistant")
+
+    def group(name: str, summary: str, example: str) -> Adder:
+        own = commands.add_parser(name, help=summary, description=summary, example=f"docs-assistant {name} {example}")
+        return _adder(own.add_subparsers(metavar="ACTION", required=True, title="actions"), f"docs-assistant {name}")
+
+    _asking(add)
+    _docs(add)
+    _sessions(group("sessions", "Look back at stored conversations.", "list"))
+    _state(group("state", "See and remove what the agents keep as state.", "show"))
+    _memory(group("memory", "See, add to and forget what is remembered.", "list"))
+    _upkeep(add)
+    warm = group("warm", "The background server that makes commands start fast.", "status")
+    warm("status", "upkeep.warm_status", "Say whether the server is running.", "", "json")
+    warm("stop", "upkeep.warm_stop", "Stop the server. The next command starts it again.", "", "")
+    return parser
+
+
+def _adder(commands: argparse._SubParsersAction[Parser], prefix: str) -> Adder:
+    def add(name: str, handler: str, summary: str, example: str, flags: str) -> argparse.ArgumentParser:
+        parser = commands.add_parser(
+            name, help=summary, description=summary, example=f"{prefix} {name} {example}".strip()
+        )
+        parser.set_defaults(handler=handler, only_reads=name in _READING)
+        add_flags(parser, *flags.split())
+        return parser
+
+    return add
+
+
+def _asking(add: Adder) -> None:
+    ask = add(
+        "ask", "asking.ask", "Ask one question. Piped input is its context.", '"How do I deploy?"', _TURN + " agent"
+    )
+    ask.add_argument("question", metavar="QUESTION", help="the question, or - to read it from standard input")
+    add_continuing(ask)
+    ask.add_argument("--no-remember", action="store_true", help="keep the turn out of memory; its session is stored")
+    ask.add_argument("--no-stdin", action="store_true", help="leave standard input unread, as in a shell loop")
+    add_continuing(
+        add("chat", "chatting.chat", "Talk for several turns. /help lists the commands.", "-c", _TURN + " agent")
+    )
+    for name, summary, example in (
+        ("journal", "Call a tool of the on-call journal.", 'save_note --title "Failover" --content "Drain first"'),
+        ("tutor", "Call a tool of the onboarding tutor.", 'make_quiz --topic "configuration"'),
+    ):
+        tool = add(name, "asking.call_tool", summary, example, _TURN)
+        tool.set_defaults(agent=name)
+        add_continuing(tool)
+        tool.add_argument("tool", metavar="TOOL", nargs="?", help="leave it out to list the tools")
+        tool.add_argument("arguments", metavar="--ARG VALUE", nargs=argparse.REMAINDER, help="the tool's arguments")
+
+
+def _docs(add: Adder) -> None:
+    search = add(
+        "search", "docs.search", "Show the passages that match best.", '"proxy settings" -n 3', "user db pages json"
+    )
+    search.add_argument("query", metavar="QUERY")
+    search.add_argument("-n", type=count, default=5, metavar="N", help="how many (default: 5)")
+    search.add_argument("--docs-version", metavar="V", help="only this version's passages (default: your saved one)")
+    add(
+        "index",
+        "docs.index",
+        "Index the docs folder completely, and list what was skipped.",
+        "--pages ./docs",
+        "user db pages json",
+    )
+    score = add(
+        "eval",
+        "scoring.evaluate",
+        "Score the docs against a questions file.",
+        "questions.json --fail-under 80",
+        "user db pages model json",
+    )
+    score.add_argument("questions", metavar="QUESTIONS_FILE")
+    score.add_argument(
+        "--fail-under",
+        action="append",
+        default=[],
+        metavar="[METRIC=]PERCENT",
+        help="exit 1 below this; a bare number is for hit@3",
+    )
+    add(
+        "gaps",
+        "gaps.gaps",
+        "List the questions that the docs did not answer, most asked first.",
+        "",
+        "user db pages json",
+    )
+
+
+def _sessions(add: Adder) -> None:
+    listing = add("list", "sessions.list_sessions", "List your sessions, newest first.", "rollback", _STORED)
+    listing.add_argument("query", metavar="QUERY", nargs="?", help="only those that hold all these words")
+    listing.add_argument("-n", type=count, metavar="N", help="how many (default: 20, or all with --json)")
+    for name, summary, flags in (
+        ("show", "Print a conversation, with each event's state changes.", _STORED),
+        ("delete", "Delete a session and what was remembered from it.", _STORED),
+        ("summarize", "Have the chat model write a session's summary.", _STORED + " model"),
+    ):
+        add(name, f"sessions.{name}", summary, "3f2a", flags).add_argument(
+            "id", metavar="ID", help="or a unique prefix"
+        )
+
+
+def _state(add: Adder) -> None:
+    add("show", "state.show", "Show state by scope, with how long each lives.", "", _STORED + " session")
+    unset = add("unset", "state.unset", "Remove a key from state.", "user:language", _STORED + " session")
+    unset.add_argument("key", metavar="KEY", help="as `state show` prints it")
+
+
+def _memory(add: Adder) -> None:
+    listing = add("list", "memory.list_facts", "List the current facts, with age, use and origin.", "", _STORED)
+    listing.add_argument("--history", action="store_true", help="also the facts that newer ones replaced")
+    add("search", "memory.search", "Search facts and conversations.", '"certificates last week"', _STORED).add_argument(
+        "query", metavar="QUERY"
+    )
+    add("add", "memory.add", "Keep a fact.", '"My region is eu-west-1"', _STORED).add_argument("text", metavar="TEXT")
+    forget = add(
+        "forget", "memory.forget", "Forget for good, also in stored sessions.", '--matching "eu-west-1"', _STORED
+    )
+    forget.add_argument("--yes", action="store_true", help="do not ask before --all")
+    what = forget.add_mutually_exclusive_group(required=True)
+    what.add_argument("id", metavar="ID", nargs="?", help="from `memory list` or `memory search`, or a unique prefix")
+    what.add_argument("--matching", metavar="TEXT", help="everything that holds these words")
+    what.add_argument("--all", action="store_true", help="every fact and remembered message")
+    prune = add(
+        "prune",
+        "memory.prune",
+        "Delete facts unused for six months, and old sessions.",
+        "--older-than 90 --dry-run",
+        _STORED,
+    )
+    prune.add_argument("--older-than", type=count, metavar="DAYS", help="also delete sessions last used before then")
+    prune.add_argument("--dry-run", action="store_true", help="only list what would go")
+    add("export", "memory.export", "Print all your memory as JSON lines.", "> memory.jsonl", _STORED)
+    add("import", "memory.import_file", "Add what `memory export` printed.", "memory.jsonl", _STORED).add_argument(
+        "file", metavar="FILE", help="or - for standard input"
+    )
+
+
+def _upkeep(add: Adder) -> None:
+    erase = add(
+        "erase",
+        "upkeep.erase",
+        "Remove all that one database holds about one user.",
+        "--user dana --yes",
+        "user db json",
+    )
+    erase.add_argument("--yes", action="store_true", help="do not ask first")
+    copy = add(
+        "copy",
+        "upkeep.copy",
+        "Copy a database, with all its users, into PostgreSQL.",
+        "postgresql://db.example.com/assistant",
+        "db json",
+    )
+    copy.add_argument("target", metavar="URL", help="the database to copy into; what it holds is kept")
+    add("doctor", "doctor.doctor", "Show the settings in force, and check that everything works.", "", _TURN)
+    add(
+        "mcp",
+        "mcp_server.serve",
+        "Serve the docs and memory to coding agents, over MCP on stdio.",
+        "--pages ./docs",
+        "user db pages",
+    )
+    web = add(
+        "web",
+        "web.serve",
+        "Open ADK's web UI on this machine, with all three agents.",
+        "--port 8123",
+        "user db pages model",
+    )
+    web.add_argument("--port", type=count, help="default: 8000, or any free one")
+    web.add_argument("--no-browser", action="store_true", help="only print the address")
+    completion = add(
+        "completion", "upkeep.completion", "Print a shell completion script.", "bash >> ~/.bash_completion", ""
+    )
+    completion.add_argument("shell", metavar="SHELL", choices=("bash", "zsh"), help="bash or zsh")

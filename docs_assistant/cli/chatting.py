@@ -1,0 +1,140 @@
+"""`chat`: several turns in one process."""
+
+import asyncio
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Coroutine, Iterator
+from typing import Any
+
+from sqlalchemy import Connection
+
+from docs_assistant.agents import names, toolbox
+from docs_assistant.agents.resources import Resources
+from docs_assistant.cli import asking, console, memory, running, sessions, state
+from docs_assistant.cli.conversation import Conversation
+from docs_assistant.errors import AssistantError, InputError
+from docs_assistant.memory import transcripts
+from docs_assistant.memory.tombstones import BLANK
+from docs_assistant.strings import decode
+
+_HELP = """\
+/new            start a new session (plain `new` too)
+/sessions [Q]   list your sessions
+/resume ID      go on with one of them
+/state          show the state
+/memory [Q]     list the facts about you, or search your memory
+/forget TEXT    forget a fact by its id, or all that holds this text
+/sources        show what the last reply rests on
+/help           show this
+/quit           leave (Ctrl-D too); Ctrl-C only stops a reply"""
+_HISTORY_SESSIONS = 30
+
+
+def chat(options: Namespace, resources: Resources) -> int:
+    loop = asyncio.Runner()
+    is_typed = bool(sys.stdin and sys.stdin.isatty())
+    status = 0
+    try:
+        talk = _Chat(options, resources, loop.run(asking.session_to_use(options, resources)))
+        for line in _typed_lines(talk, loop) if is_typed else map(decode, sys.stdin.buffer if sys.stdin else ()):
+            if line.strip() in ("/quit", "/exit", "exit", "quit"):
+                break
+            try:
+                loop.run(talk.handle(line.strip()))
+            except AssistantError as error:
+                status = running.report(error)
+            except KeyboardInterrupt:
+                console.remark("\nStopped.")
+            sys.stdout.flush()
+    finally:
+        loop.run(resources.close())
+    return 0 if is_typed else status
+
+
+def _typed_lines(talk: "_Chat", loop: asyncio.Runner) -> Iterator[str]:
+    """The history is read from stored sessions, so it is masked, forgotten and erased with them."""
+    from prompt_toolkit import PromptSession
+    from prompt_toolkit.history import InMemoryHistory
+
+    console.remark("Ask away. /help lists the commands, and Ctrl-D leaves.")
+    while True:
+        past = loop.run(talk.resources.memory.read(_past_messages, talk.resources.settings.user, talk.app))
+        try:
+            yield PromptSession[str](history=InMemoryHistory(past)).prompt("\n> ")
+        except KeyboardInterrupt:
+            continue
+        except EOFError:
+            return
+
+
+def _past_messages(connection: Connection, user: str, app: str) -> list[str]:
+    recent = transcripts.sessions(connection, user, [app], _HISTORY_SESSIONS)[::-1]
+    events = [event for each in recent for event in transcripts.events(connection, user, app, each.id, users_only=True)]
+    return [event.texts[0] for event in events if event.is_users and BLANK not in event.texts[0]]
+
+
+class _Chat:
+    def __init__(self, options: Namespace, resources: Resources, session_id: str | None) -> None:
+        self.resources = resources
+        self.agent: str = options.agent or "docs"
+        self.app = names.APPS[self.agent]
+        self._json: bool = options.json
+        self._conversation = Conversation(resources, self.agent, session_id, options.json)
+        self._toolbox = asking.toolbox_of(self.agent) if self.agent != "docs" else None
+
+    async def handle(self, line: str) -> None:
+        name, _, rest = line.partition(" ")
+        commands: dict[str, Callable[[str], Coroutine[Any, Any, object]]] = {
+            "/new": self._new,
+            "/sessions": lambda query: sessions.list_sessions(self._options(query=query, n=None), self.resources),
+            "/resume": self._resume,
+            "/state": lambda _: state.show(self._options(session=self._conversation.session_id), self.resources),
+            "/memory": self._memory,
+            "/forget": self._forget,
+            "/sources": self._sources,
+            "/help": self._help,
+        }
+        if command := commands.get("/new" if line.lower() == "new" else name):
+            await command(rest.strip())
+        elif self._toolbox and line.startswith("/"):
+            tool, arguments = self._toolbox.parse(line)
+            await self._conversation.say(toolbox.command(tool.__name__, arguments))
+        elif name.startswith("/") and name[1:].replace("_", "").isalpha():  # a path may begin a question
+            raise InputError(f"There is no command {name}. /help lists them.")
+        elif line:
+            await self._conversation.say(line)
+
+    def _options(self, **given: object) -> Namespace:
+        return Namespace(agent=self.agent, json=self._json, **given)
+
+    async def _new(self, _: str) -> None:
+        self._conversation.session_id = None
+        console.remark("This is a new session.")
+
+    async def _resume(self, prefix: str) -> None:
+        found = await sessions.find(self.resources, prefix, [self.app], "/sessions lists them.")
+        self._conversation.session_id = found.id
+        console.remark(f"Resumed session {found.id}.")
+
+    async def _memory(self, query: str) -> None:
+        await (memory.search if query else memory.list_facts)(self._options(query=query, history=False), self.resources)
+
+    async def _forget(self, text: str) -> None:
+        if not text:
+            raise InputError("Say what to forget: /forget ID, or /forget TEXT. /memory lists the facts.")
+        is_id = len(text) > 4 and await memory.ids_starting(self.resources, [self.app], text)
+        options = self._options(id=text if is_id else None, matching=None if is_id else text, all=False)
+        await memory.forget(options, self.resources)
+
+    async def _sources(self, _: str) -> None:
+        session_id, user = self._conversation.session_id, self.resources.settings.user
+        stored = (
+            await self.resources.memory.read(transcripts.state, "sessions", self.app, user, session_id)
+            if session_id
+            else {}
+        )
+        lines = [f"{each['page']}:{each['line']}  {each['heading']}" for each in stored.get(names.SOURCES, [])]
+        console.say("\n".join(lines) or "The last reply rests on no passage.")
+
+    async def _help(self, _: str) -> None:
+        console.say(_HELP + (f"\n\n{self._toolbox.listing().replace('`', '')}" if self._toolbox else ""))

@@ -1,0 +1,111 @@
+"""`web`: ADK's own web UI, on loopback, over the same database, memory and plugins."""
+
+import json
+import socket
+import sys
+import tempfile
+import webbrowser
+from argparse import Namespace
+from typing import Any
+from urllib.parse import urlencode
+
+import uvicorn
+from google.adk.apps import App
+from google.adk.cli.fast_api import get_fast_api_app
+from google.adk.cli.utils.base_agent_loader import BaseAgentLoader
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from docs_assistant.agents import apps, names, registry, turn
+from docs_assistant.agents.resources import Resources
+from docs_assistant.agents.sessions import SessionStore
+from docs_assistant.cli import console
+from docs_assistant.errors import InputError
+
+_HOST = "127.0.0.1"
+_USUAL_PORT = 8000
+
+
+class _Agents(BaseAgentLoader):
+    def __init__(self, resources: Resources) -> None:
+        self._apps = {
+            app: apps.make_app(apps.make_agent(kind, resources), resources, saves_turns=True)
+            for kind, app in names.APPS.items()
+        }
+
+    def load_agent(self, agent_name: str) -> App:
+        if agent_name not in self._apps:
+            raise ValueError(f"There is no agent {agent_name}.")
+        return self._apps[agent_name]
+
+    def list_agents(self) -> list[str]:
+        return list(self._apps)
+
+
+class _AsThisUser:
+    """Opens the UI as the current user, and makes its turns wait for the terminal's."""
+
+    def __init__(self, app: ASGIApp, user: str, sessions: SessionStore) -> None:
+        self._app, self._user, self._sessions = app, user, sessions
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive) if scope["type"] == "http" else None
+        if request and request.url.path in ("/", "/dev-ui", "/dev-ui/") and "userId" not in request.query_params:
+            query = urlencode({"app": names.DOCS, **request.query_params, "userId": self._user})
+            await RedirectResponse(f"/dev-ui/?{query}")(scope, receive, send)
+        elif request and request.method == "POST" and request.url.path in ("/run", "/run_sse"):
+            unread: list[Message] = [{"type": "http.request", "body": await request.body()}]
+
+            async def replay() -> Message:
+                return unread.pop() if unread else await receive()
+
+            async with turn.holding(self._sessions, *_addressed(unread[0]["body"])):
+                await self._app(scope, replay, send)
+        else:
+            await self._app(scope, receive, send)
+
+
+async def serve(options: Namespace, resources: Resources) -> None:
+    sessions = SessionStore(resources.memory)
+    await sessions.prepare_tables()
+    registry.register(resources)
+    listener = _listen(options.port)
+    port = listener.getsockname()[1]
+    with listener, tempfile.TemporaryDirectory() as empty:  # ADK would read code and write files in its agents' folder
+        app = get_fast_api_app(
+            agents_dir=empty,
+            agent_loader=_Agents(resources),
+            session_service_uri=registry.URI,
+            memory_service_uri=registry.URI,
+            use_local_storage=False,
+            web=True,
+            host=_HOST,
+            bind_host=_HOST,
+            port=port,
+        )
+        address = f"http://{_HOST}:{port}/dev-ui/?" + urlencode({"app": names.DOCS, "userId": resources.settings.user})
+        console.remark("Anyone who can log in to this machine can open this. Ctrl-C stops it.")
+        print(address, flush=True)
+        if sys.stdout.isatty() and not options.no_browser:
+            webbrowser.open(address)
+        config = uvicorn.Config(_AsThisUser(app, resources.settings.user, sessions), log_config=None, access_log=False)
+        await uvicorn.Server(config).serve([listener])
+
+
+def _listen(port: int | None) -> socket.socket:
+    try:
+        return socket.create_server((_HOST, port or _USUAL_PORT))
+    except (OSError, OverflowError) as error:
+        if port:
+            raise InputError(f"Cannot listen on port {port} ({error}). Choose another with --port.") from error
+        return socket.create_server((_HOST, 0))
+
+
+def _addressed(body: bytes) -> tuple[str, str, str]:
+    """The app, user and session of a request to run. A malformed one is ADK's to refuse."""
+    try:
+        fields: dict[str, Any] = {key.replace("_", "").lower(): value for key, value in json.loads(body).items()}
+    except (ValueError, AttributeError):
+        fields = {}
+    return str(fields.get("appname")), str(fields.get("userid")), str(fields.get("sessionid"))

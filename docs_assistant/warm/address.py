@@ -1,0 +1,81 @@
+"""Where a command finds its server, and how each knows the other. Every command imports this, so it stays light."""
+
+import _socket
+import os
+import sys
+import zlib
+
+# Variables that Python or a library reads while starting. Commands that differ in one get different servers.
+_STARTUP_PREFIXES = (
+    "PYTHON",
+    "LC_",
+    "LD_",
+    "HF_",
+    "SSL_",
+    "LITELLM_",
+    "OTEL_",
+    "ADK_",
+    "ORT_",
+    "OPENBLAS_",
+    "TOKENIZERS_",
+)
+_STARTUP_NAMES = (
+    "LANG",
+    "HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_CACHE_HOME",
+    "DOCS_ASSISTANT_HOME",
+    "DOCS_ASSISTANT_EMBEDDINGS",
+)
+_SECRET_ENDINGS = ("KEY", "TOKEN", "SECRET", "PASSWORD", "HEADERS")
+_NO = ("0", "false", "no", "off")
+
+SOURCE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+
+
+def is_switched_off(environment: dict[str, str]) -> bool:
+    return sys.platform != "linux" or environment.get("DOCS_ASSISTANT_WARM", "").lower() in _NO
+
+
+def startup_variables(environment: dict[str, str]) -> dict[str, str]:
+    return {
+        name: value
+        for name, value in sorted(environment.items())
+        if (name in _STARTUP_NAMES or name.startswith(_STARTUP_PREFIXES)) and not name.endswith(_SECRET_ENDINGS)
+    }
+
+
+def folder(environment: dict[str, str]) -> str:
+    if home := environment.get("DOCS_ASSISTANT_HOME"):
+        return os.path.abspath(os.path.join(os.path.expanduser(home), "run"))
+    runtime = environment.get("XDG_RUNTIME_DIR")
+    return os.path.join(runtime, "docs-assistant") if runtime else f"/tmp/docs-assistant-{os.getuid()}"
+
+
+def name(environment: dict[str, str]) -> str:
+    """Under CI, only a server that `.env` asked for is found."""
+    is_on = bool(environment.get("DOCS_ASSISTANT_WARM")) or environment.get("CI", "").lower() in ("", *_NO)
+    identity = ascii(
+        (sys.prefix, sys.version, SOURCE, os.getgid(), os.getgroups(), is_on, startup_variables(environment))
+    )
+    return f"{zlib.crc32(identity.encode()):08x}{zlib.adler32(identity.encode()):08x}"
+
+
+def open_private(path: str) -> int:
+    """A descriptor for the folder, if it is this user's alone."""
+    descriptor = os.open(path, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+    status = os.fstat(descriptor)
+    if status.st_uid != os.getuid() or status.st_mode & 0o077:
+        os.close(descriptor)
+        raise PermissionError(f"{path} is not private")
+    return descriptor
+
+
+def socket_path(folder_descriptor: int, server: str) -> str:
+    """By way of the descriptor, since a socket's own path may not be longer than 107 bytes."""
+    return f"/proc/self/fd/{folder_descriptor}/{server}.sock"
+
+
+def is_own_user(connection: _socket.socket) -> bool:
+    credentials = connection.getsockopt(_socket.SOL_SOCKET, _socket.SO_PEERCRED, 12)
+    return memoryview(credentials).cast("I")[1] == os.getuid()

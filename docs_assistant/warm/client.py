@@ -1,0 +1,90 @@
+"""Hands a command to the warm server. It uses the C modules behind `socket` and `signal`, which import far faster.
+
+The exchange: the client sends its streams, folder and command; the forked process answers with its pid; the client
+says go. Until then, either side may give up, and the client runs the command itself. After that, it never does.
+"""
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import marshal
+import os
+import sys
+
+from docs_assistant.warm import address
+
+_PATIENCE_SECONDS = 2.0
+
+
+def run(program: str, argv: list[str]) -> int | None:
+    """The command's exit status, or None if it was not begun."""
+    environment = dict(os.environ)
+    if address.is_switched_off(environment) or not _can_be_handed_over(argv):
+        return None
+    connection = _socket.socket(_socket.AF_UNIX)
+    try:
+        process = _offer(connection, program, argv, environment)
+        _forward_signals(process)
+        connection.settimeout(None)
+        connection.sendall(b"!")
+    except (OSError, ValueError):
+        connection.close()
+        _forward_signals(None)
+        return None
+    try:
+        return connection.recv(1)[0]
+    except (OSError, IndexError):
+        os.write(2, b"error: The command's process was killed. Check `sessions list` before you run it again.\n")
+        return 1
+
+
+def _can_be_handed_over(argv: list[str]) -> bool:
+    """Not with other descriptors in play, nor from the background, where reading the terminal must stop the job."""
+    if not (sys.stdin and sys.stdout and sys.stderr) or any(
+        "/dev/fd/" in each or "/proc/self" in each for each in argv
+    ):
+        return False
+    try:
+        return os.tcgetpgrp(0) == os.getpgrp()
+    except OSError:
+        return True
+
+
+def _offer(connection: _socket.socket, program: str, argv: list[str], environment: dict[str, str]) -> int:
+    folder = address.open_private(address.folder(environment))
+    try:
+        connection.settimeout(_PATIENCE_SECONDS)
+        connection.connect(address.socket_path(folder, address.name(environment)))
+    finally:
+        os.close(folder)
+    if not address.is_own_user(connection):
+        raise PermissionError("another user's server")
+    os.umask(umask := os.umask(0))
+    request = marshal.dumps((program, argv, environment, umask, os.getpid()))
+    here = os.open(".", os.O_PATH)
+    descriptors = b"".join(each.to_bytes(4, sys.byteorder) for each in (0, 1, 2, here))
+    connection.sendmsg([len(request).to_bytes(4, "big")], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptors)])
+    os.close(here)
+    connection.sendall(request)
+    return int(connection.recv(16))
+
+
+def _forward_signals(process: int | None) -> None:
+    """Other signals end this process, and the command ends when it sees the connection close."""
+
+    def forward(number: int, _: object) -> None:
+        try:
+            os.kill(process or 0, _signal.SIGSTOP if number == _signal.SIGTSTP else number)
+            if number == _signal.SIGTSTP:
+                os.kill(os.getpid(), _signal.SIGSTOP)
+                os.kill(process or 0, _signal.SIGCONT)
+        except ProcessLookupError:
+            pass
+
+    usual = {
+        _signal.SIGINT: _signal.default_int_handler,
+        _signal.SIGTSTP: _signal.SIG_DFL,
+        _signal.SIGWINCH: _signal.SIG_DFL,
+    }
+    for number, handler in usual.items():
+        if _signal.getsignal(number) != _signal.SIG_IGN:
+            _signal.signal(number, forward if process else handler)
