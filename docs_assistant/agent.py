@@ -30,7 +30,7 @@ app = apps.make_app(root_agent, _resources, saves_turns=True)
 def make_runner(
     memory: BaseMemoryService | None = None, agent: BaseAgent | None = None, db_url: str | None = None
 ) -> Runner:
-    """A Runner as the lab client builds it. By default: memory of this process, `root_agent`, and the lab's database."""
+    """A Runner as the lab client builds it: by default with process memory, `root_agent` and the lab's database."""
     current = settings.load(lab=True)
     resources = Resources(replace(current, db=os.fspath(db_url or current.db), pages=_resources.settings.pages))
     return Runner(

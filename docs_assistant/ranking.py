@@ -18,7 +18,7 @@ def rarity(holders: int, total: int) -> float:
 
 
 def quantize(vectors: Floats) -> Bytes:
-    return np.clip(np.rint(vectors * _SCALE), -127, 127).astype(np.int8)
+    return np.asarray(np.clip(np.rint(vectors * _SCALE), -127, 127), np.int8)
 
 
 def similarities(stored: Bytes, query: Floats) -> Floats:
@@ -45,4 +45,4 @@ def group_maxima(values: Floats, groups: NDArray[np.integer]) -> Floats:
     """For each value, the highest in its group."""
     highest = np.full(int(groups.max(initial=0)) + 1, -1.0, np.float32)
     np.maximum.at(highest, groups, values)
-    return highest[groups]
+    return np.asarray(highest[groups])

@@ -42,7 +42,8 @@ class SessionStore(DatabaseSessionService):
 
 
 def _version(connection: Connection) -> str | None:
-    return run(connection, f"SELECT value FROM {ADK_MARKER} WHERE key = :key", key=SCHEMA_VERSION_KEY).scalar()
+    found = run(connection, f"SELECT value FROM {ADK_MARKER} WHERE key = :key", key=SCHEMA_VERSION_KEY).scalar()
+    return None if found is None else str(found)
 
 
 def _create(connection: Connection) -> str | None:

@@ -78,9 +78,8 @@ def _attempt(work: Callable[[], str], otherwise: str) -> str:
 def _leaving(settings: Settings, database: str) -> list[str]:
     lines = []
     if settings.model != BUILTIN and (model := _attempt(lambda: providers.canonical(settings.model), "")):
-        lines.append(
-            f"Questions, recent turns, passages, facts and recalled text go, masked, to {mask(providers.address(model))}."
-        )
+        provider = mask(providers.address(model))
+        lines.append(f"Questions, recent turns, passages, facts and recalled text go, masked, to {provider}.")
     if database.startswith("postgresql:"):
         lines.append(f"Sessions, state and memory go, masked, to {database}.")
     return lines

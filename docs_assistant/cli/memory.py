@@ -74,8 +74,8 @@ async def forget(options: Namespace, resources: Resources) -> None:
         request = forgetting.Request(ids=ids)
     counts = await resources.memory.forget(resources.settings.user, apps, request)
     text = (
-        f"Forgot {counted(counts['facts'], 'fact')} and {counted(counts['messages'], 'remembered message')}, and blanked "
-        f"that text in {counted(counts['sessions'], 'stored session')}.\nJournal notes stay."
+        f"Forgot {counted(counts['facts'], 'fact')} and {counted(counts['messages'], 'remembered message')}, "
+        f"and blanked that text in {counted(counts['sessions'], 'stored session')}.\nJournal notes stay."
     )
     console.result(
         options.json, {"id": options.id, "text": text, **counts}, text if counts.total() else "Nothing matched."
@@ -112,9 +112,8 @@ async def prune(options: Namespace, resources: Resources) -> None:
     items = [("fact", fact.id, fact.text) for _, fact in stale]
     for kind, name, text in items + [("session", each.id, f"last used {console.ago(each.updated_at)}") for each in old]:
         console.result(options.json, {"id": name, "text": text, "kind": kind}, f"{kind} {name}: {text}")
-    console.remark(
-        f"{'Would delete' if options.dry_run else 'Deleted'} {counted(len(stale), 'fact')} and {counted(len(old), 'session')}."
-    )
+    verb = "Would delete" if options.dry_run else "Deleted"
+    console.remark(f"{verb} {counted(len(stale), 'fact')} and {counted(len(old), 'session')}.")
 
 
 async def export(options: Namespace, resources: Resources) -> None:

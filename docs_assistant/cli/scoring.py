@@ -45,14 +45,9 @@ def evaluate(options: Namespace, resources: Resources) -> None:
     thresholds = dict(map(_threshold, options.fail_under))
     outcomes = run(read_questions(Path(options.questions)), resources)
     scores = percentages(outcomes)
-    misses = [
-        {
-            "question": each.question.text,
-            "missed": missed,
-            "expected": each.question.pages,
-            "found": each.pages[:3],
-            "status": each.status,
-        }
+    misses: list[dict[str, Any]] = [
+        {"question": each.question.text, "missed": missed, "status": each.status}
+        | {"expected": each.question.pages, "found": each.pages[:3]}
         for each in outcomes
         if (missed := [name for name, passed in each.marks.items() if not passed])
     ]
@@ -61,9 +56,8 @@ def evaluate(options: Namespace, resources: Resources) -> None:
     else:
         for miss in misses:
             console.say(f"Missed {listed(miss['missed'])}: {miss['question']}")
-            console.say(
-                f"  {miss['status']}; expected {', '.join(miss['expected']) or 'nothing'}; found {', '.join(miss['found'])}"
-            )
+            expected, found = (", ".join(miss[name]) or "nothing" for name in ("expected", "found"))
+            console.say(f"  {miss['status']}; expected {expected}; found {found}")
         console.say()
         console.table(
             [(name, f"{score:g}%", METRICS[name]) for name, score in scores.items()], ("METRIC", "SCORE", "MEANING")
@@ -161,6 +155,6 @@ def _threshold(text: str) -> tuple[str, float]:
     name, _, number = text.rpartition("=")
     if (name or "hit@3") not in METRICS or not number.removesuffix("%").replace(".", "", 1).isdecimal():
         raise InputError(
-            f"--fail-under {text} is not understood. Give a percentage, or METRIC=PERCENT with one of: {', '.join(METRICS)}."
+            f"--fail-under {text} is wrong. Give PERCENT, or METRIC=PERCENT with one of: {', '.join(METRICS)}."
         )
     return name or "hit@3", float(number.removesuffix("%"))

@@ -31,7 +31,8 @@ def erase(options: Namespace, resources: Resources) -> None:
         options.json,
         {"user_id": user, "db": str(location), **gone},
         f"Erased {user} from {location}: {listed([counted(count, kind[:-1]) for kind, count in gone.items()])}, "
-        "with their state and chat history.\nTeam bookmarks stay, without the name. Other databases and backups are not touched.",
+        "with their state and chat history.\nTeam bookmarks stay, without the name. "
+        "Other databases and backups are not touched.",
     )
 
 

@@ -7,7 +7,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, context
 from functools import lru_cache
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import AsyncAdaptedQueuePool, Connection, CursorResult, TextClause, bindparam, event, text
+from sqlalchemy import AsyncAdaptedQueuePool, Connection, TextClause, bindparam, event, text
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
@@ -24,7 +24,7 @@ _BUSY_SECONDS = 60
 _SQLITE_PRAGMAS = ("foreign_keys=ON", "secure_delete=ON", "synchronous=FULL")
 
 
-def run(connection: Connection, statement: str, /, **values: Any) -> CursorResult[Any]:
+def run(connection: Connection, statement: str, /, **values: Any) -> Any:
     """Run SQL with `:named` values. A list fills an `IN :name`."""
     lists = tuple(name for name, value in values.items() if isinstance(value, list))
     return connection.execute(_statement(statement, lists), values)

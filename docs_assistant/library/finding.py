@@ -86,6 +86,7 @@ class Judge:
         note = self._version_note(hits[0], passage.text, version)
         quote = quoting.quote(hits, max_words - closing - len(f"{lead} {note}".split()))
         opening = f"{lead} {self._version_note(hits[0], quote.text, version, longest=note)}".strip()
+        opening = opening.replace(": For ", ", for ")
         source = f"Source: {passage.page}:{', '.join(str(line) for _, line in quote.sources)}"
         quoted = [(each.page, line, each.heading) for each, line in quote.sources]
         rest = [hit for hit in hits if all(hit.passage is not each for each, _ in quote.sources)]
@@ -141,7 +142,7 @@ def _strength(ranking: Ranking, hits: list[Hit]) -> float:
     if not hits:
         return -math.inf
     coverage = max(hit.coverage for hit in hits[:3])
-    unknown = len(ranking.query.unknown) / max(len(ranking.query.unknown) + len(ranking.query.terms), 1)
+    unknown = ranking.query.missing / max(ranking.query.missing + len(ranking.query.terms), 1)
     if hits[0].similarity is None:
         return (coverage - 0.25 * unknown - 0.2) / 0.2
     return (max(hit.similarity or 0 for hit in hits[:3]) + 0.3 * coverage - 0.1 * unknown - 0.435) / 0.1

@@ -100,6 +100,10 @@ class Index:
         rows = self._db.execute("SELECT path, stamp, dependencies, title, problem, scope FROM pages ORDER BY path")
         return [PageRecord(path, stamp, json.loads(needs), *rest) for path, stamp, needs, *rest in rows]
 
+    def page_ids(self, paths: list[str]) -> list[int]:
+        query = "SELECT id FROM pages WHERE path IN (SELECT value FROM json_each(?))"
+        return [number for (number,) in self._db.execute(query, (json.dumps(paths),))]
+
     def replace_pages(self, records: Sequence[PageRecord], removed: Iterable[str] = ()) -> None:
         with self.transaction(write=True):
             self._db.execute("DELETE FROM meta WHERE key IN ('listing', 'layout')")
@@ -181,8 +185,8 @@ class Index:
     def passages(self, ids: Iterable[int]) -> dict[int, Passage]:
         return self._passages("p.id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
 
-    def passages_of(self, page: str) -> dict[int, Passage]:
-        return self._passages("path = ?", page)
+    def passages_of(self, page: str, *, scoped_only: bool = False) -> dict[int, Passage]:
+        return self._passages("path = ?" + " AND p.scope <> ''" * scoped_only, page)
 
     def passages_with(self, terms: Sequence[str], limit: int) -> list[Passage]:
         query = " ".join(f'"{term}"' for term in terms)

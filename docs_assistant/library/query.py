@@ -3,6 +3,7 @@
 import re
 import string
 from dataclasses import dataclass
+from itertools import pairwise
 
 from docs_assistant import words
 from docs_assistant.embedding import Encoder
@@ -13,6 +14,7 @@ _MAX_CHARS = 2000
 _MAX_TERMS = 48
 _MAX_REPAIRS = 4
 _CONTEXT_WEIGHT = 0.6
+_PAGE = re.compile(r"Source: (.+?):\d[\d, ]*")
 _EXACT = re.compile(r"(?<![\w-])(?:--?[A-Za-z][\w-]*|[A-Z][A-Z\d]*_\w+|[A-Z]{1,5}-?\d{2,})")
 _TROUBLE = re.compile(
     r"error|fatal|fail|exception|denied|cannot|can't|unable|invalid|not found|panic|warn", re.IGNORECASE
@@ -29,15 +31,26 @@ class Query:
     exact: list[str]
     """Flags, variables and error codes, which are worth finding letter for letter."""
     vector: Floats | None
+    pages: list[str]
+    """Pages that the context names, such as the one that answered the question before."""
+
+    @property
+    def missing(self) -> int:
+        """How many unknown words are not the user's own values, like r41."""
+        return sum(word.isalpha() for word in self.unknown)
 
 
 def parse(question: str, context: str, product: str, index: Index, encoder: Encoder | None, semantic: bool) -> Query:
     """`context` is what the question refers to: the one before it, or a piped log."""
-    text, context = gist(question), gist(context)
+    pages = _PAGE.findall(context[-_MAX_CHARS:])
+    text, context = gist(question), gist(_PAGE.sub("", context))
     asked = list(dict.fromkeys(words.content_words(text)))[:_MAX_TERMS]
     around = list(dict.fromkeys(words.terms(context)))[:_MAX_TERMS]
-    known = index.frequencies({*map(words.stem, asked), *around})
+    spoken = words.words(text)[:_MAX_TERMS]
+    compounds = [words.stem(a + b) for a, b in pairwise(spoken) if a not in words.STOP_WORDS and len(a) > 2]
+    known = index.frequencies({*map(words.stem, asked), *around, *compounds})
     terms = {term: _CONTEXT_WEIGHT if asked else 1.0 for term in around if term in known}
+    terms |= {term: _CONTEXT_WEIGHT for term in compounds if term in known}  # "log in" finds "login"
     unknown: list[str] = []
     repairs = 0
     for word in asked:
@@ -56,7 +69,7 @@ def parse(question: str, context: str, product: str, index: Index, encoder: Enco
     if encoder and semantic:  # every page is about the product, so its name only blurs the meaning
         meaning = re.sub(rf"(?i)(?<!\S){re.escape(product)}[,?]?(?!\S)", "", f"{text} {context}").strip()
         vector = encoder.embed_one(meaning or text)
-    return Query(text, terms, unknown, _EXACT.findall(f"{text} {context}")[:8], vector)
+    return Query(text, terms, unknown, _EXACT.findall(f"{text} {context}")[:8], vector, pages)
 
 
 def gist(text: str) -> str:

@@ -11,7 +11,7 @@ from docs_assistant.library.units import Unit
 
 _KIND_WORTH = {"command": 1.8, "code": 2.0, "output": 0.0, "sentence": 0.0}
 _SETTING = re.compile(r"(?<![\w-])--\w|[A-Z]{2,}_[A-Z]")
-_ENTRY_NAME = re.compile(r"-\S.*|[\w.\[\]-]*[_.:-]\w\S*")
+_ENTRY_NAME = re.compile(r"-\S.*|[A-Z]{1,5}-?\d{2,}\b.*|[\w.\[\]-]*[_.:-]\w\S*")
 _FENCE_WORDS = 2
 _CLOSE_SCORE = 3.0
 
@@ -41,10 +41,12 @@ class _Choice:
 def quote(hits: list[Hit], budget: int) -> Quote:
     """Quote the first hit. One close runner-up from the same page and version may add to it."""
     lead = hits[0].passage
-    related = [
+    related = [hits[0]] + [
         hit
-        for hit in hits
-        if (hit.passage.page, hit.passage.scope) == (lead.page, lead.scope) and hit.score > hits[0].score - _CLOSE_SCORE
+        for hit in hits[1:]
+        if (hit.passage.page, hit.passage.scope) == (lead.page, lead.scope)
+        and hit.score > hits[0].score - _CLOSE_SCORE
+        and not hit.is_overridden
     ]
     name = lead.heading.rpartition(" > ")[2]
     title = f"`{name}`: " if _ENTRY_NAME.fullmatch(name) and len(name.split()) < 6 and " > " in lead.heading else ""

@@ -33,6 +33,9 @@ class _Weights:
     code: float = 0.4
     code_span: float = 1.1
     exact: float = 2.0
+    own_heading: float = 0.5
+    page_opening: float = 1.5
+    same_page: float = 3.0
     history: float = -4.7
     repeat: float = -0.5
     removed: float = -1.5
@@ -49,10 +52,12 @@ class Hit:
     similarity: float | None
     """In meaning, of the passage or its best unit; none without embeddings."""
     coverage: float
-    """The share of the question's words, by rarity, that the passage holds."""
+    """The share of the question's words, by rarity, that the passage holds; more if its heading has them."""
     units: list[Unit]
     unit_words: list[float]
     unit_similarities: list[float]
+    is_overridden: bool = False
+    """Whether the user's version has another command for the same thing."""
 
 
 class Ranking:
@@ -68,7 +73,7 @@ class Ranking:
         self._rarity: dict[str, float] = {}
         self._words, in_heading, in_page = np.zeros((3, len(rows)), np.float32)
         page_sizes = np.bincount(rows["page"])
-        pages = max(np.count_nonzero(page_sizes), 1)
+        pages = max(int(np.count_nonzero(page_sizes)), 1)
         for term, weight in query.terms.items():
             holders = np.searchsorted(rows["id"], index.holders(term))
             self._rarity[term] = rarity = weight * ranking.rarity(len(holders), len(rows))
@@ -76,10 +81,10 @@ class Ranking:
             in_heading[np.searchsorted(rows["id"], index.holders(term, "heading"))] += rarity
             counts = np.bincount(rows["page"][holders], minlength=len(page_sizes))
             saturated = counts / (counts + 0.3 + 0.9 * page_sizes * pages / max(len(rows), 1))
-            in_page += weight * ranking.rarity(int(np.count_nonzero(counts)), int(pages)) * saturated[rows["page"]]
+            in_page += weight * ranking.rarity(int(np.count_nonzero(counts)), pages) * saturated[rows["page"]]
         total = sum(self._rarity.values())
         self._scale = 1 / max(total, 1e-6) ** 0.5
-        self._whole = total + len(query.unknown) * ranking.rarity(1, len(rows))
+        self._whole = total + query.missing * ranking.rarity(1, len(rows))
         substance = weights.length * np.log1p(rows["length"])
         substance += weights.code * rows["has_code"] + weights.code_span * rows["has_span"]
         self._scores = (
@@ -88,6 +93,8 @@ class Ranking:
             + substance * min(len(rows) / 200, 1)  # a handful of passages are all worth reading
             + weights.history * rows["is_history"] * (not _ABOUT_HISTORY.search(query.text))
         )
+        if query.pages:
+            self._scores += weights.same_page * np.isin(rows["page"], index.page_ids(query.pages))
         if query.vector is None:
             self._scores[self._words == 0] = -np.inf
         else:
@@ -119,17 +126,22 @@ class Ranking:
         weights, query, units = self._weights, self.query, units_of(passage)
         unit_words = [self._scale * sum(self._rarity.get(t, 0) for t in set(words.terms(u.text))) for u in units]
         score = self._scores[at] + weights.unit_words * max(unit_words, default=0)
-        score += weights.repeat * passage.blocks[0].included
+        in_heading = sum(self._rarity.get(term, 0) for term in set(words.terms(passage.heading.rpartition(" > ")[2])))
+        score += weights.own_heading * self._scale * in_heading + weights.repeat * passage.blocks[0].included
+        rows = self._layout.rows
+        if at == 0 or rows["page"][at - 1] != rows["page"][at]:  # a question that is just the page's title
+            title = words.terms(passage.heading.partition(" > ")[0])
+            score += weights.page_opening * (bool(query.terms) and query.terms.keys() <= set(title))
         if query.exact:
             text = f"{passage.heading} {passage.text}"
             found = sum(bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)) for name in query.exact)
             score += weights.exact * found / len(query.exact)
         similarity, unit_similarities = None, [0.0] * len(units)
         if query.vector is not None:
-            unit_similarities = self._index.unit_similarities(int(self._layout.rows["text"][at]), query.vector).tolist()
+            unit_similarities = self._index.unit_similarities(int(rows["text"][at]), query.vector).tolist()
             score += weights.unit_meaning * max(unit_similarities, default=0)
             similarity = max([float(self._meaning[at]), *unit_similarities])
-        coverage = float(self._words[at]) / max(self._whole, 1e-6)
+        coverage = (float(self._words[at]) + 0.3 * in_heading) / max(self._whole, 1e-6)
         return Hit(passage, float(score), similarity, coverage, units, unit_words, unit_similarities)
 
     def _for_version(self, hits: list[Hit], version: str) -> list[Hit]:
@@ -140,14 +152,14 @@ class Ranking:
             else hit
             for hit in hits
         ]
-        for general in sorted(hits, key=lambda hit: -hit.score)[:3]:
-            if general.passage.scope or not self._versions.known:
-                continue
+        hits.sort(key=lambda hit: -hit.score)
+        for at, general in enumerate(hits[:8] if self._versions.known else ()):
             own = [
                 int(np.searchsorted(self._layout.rows["id"], number))
-                for number, passage in self._index.passages_of(general.passage.page).items()
+                for number, passage in self._index.passages_of(general.passage.page, scoped_only=True).items()
                 if _is_alternative(passage, general.passage) and version in self._versions.covered_by(passage.scope)
             ]
+            hits[at] = replace(general, is_overridden=bool(own))
             hits += [
                 replace(hit, score=general.score + 0.1, similarity=general.similarity, coverage=general.coverage)
                 for hit in self._examined(own)
@@ -157,4 +169,5 @@ class Ranking:
 
 def _is_alternative(passage: Passage, general: Passage) -> bool:
     under_it = passage.heading == general.heading or passage.heading.rpartition(" > ")[0] == general.heading
-    return under_it and all(re.search(r"```|`[^`\n]+ [^`\n]+`", each.text) for each in (passage, general))
+    is_specific = under_it and not general.scope
+    return is_specific and all(re.search(r"```|`[^`\n]+ [^`\n]+`", each.text) for each in (passage, general))

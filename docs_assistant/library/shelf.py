@@ -166,7 +166,7 @@ class Library:
         listing = scanning.scan(self.site)
         if not listing.stamps:
             raise InputError(
-                f"{self.site.root} holds no pages. Point --pages at a folder of Markdown, reStructuredText, HTML or text."
+                f"{self.site.root} holds no pages. Point --pages at Markdown, reStructuredText, HTML or text files."
             )
         self._skipped = listing.skipped
         unread = indexing.read_pages(index, self.site, listing, self._progress, seconds=seconds, question=question)

@@ -27,6 +27,7 @@ TRAITS = np.dtype(
 )
 _TRAITS_TABLE = "assistant_traits"
 _COLUMNS = "id, session_id, event_id, invocation_id, author, role, text, at, metadata"
+_VALUES = ":" + _COLUMNS.replace(" ", " :")
 _NAMES_TIME = re.compile(r"\b(yesterday|today|tomorrow|ago|recently|(last|next) (week|month|year|night|\w+day))", re.I)
 _CHUNK = 500
 
@@ -71,7 +72,7 @@ def add(connection: Connection, scope: Scope, episodes: Sequence[Episode]) -> No
     keyed = {scope.key(Kind.EPISODE, number): each for number, each in zip(numbers, episodes, strict=True)}
     run_many(
         connection,
-        f"INSERT INTO assistant_episodes (key, scope, {_COLUMNS}) VALUES (:key, :scope, :{_COLUMNS.replace(' ', ' :')})",
+        f"INSERT INTO assistant_episodes (key, scope, {_COLUMNS}) VALUES (:key, :scope, {_VALUES})",
         [
             vars(each) | {"key": key, "scope": scope.id, "metadata": json.dumps(each.metadata, ensure_ascii=False)}
             for key, each in keyed.items()

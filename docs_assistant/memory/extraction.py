@@ -22,7 +22,8 @@ _OPENER = re.compile(
 )
 _CLAUSE_BREAK = re.compile(
     r"(?i)\s*(?:;| [-–—]+ |—|(?:,| and| but| so| because| since)+ (?=(?:i|i'm|we|we're|my|our)\b)"
-    r"|(?:,| and| but| so|:)+ (?=(?:how|what|what's|which|where|why|is|are|can|could|do|does|should|will|any|please)\b)|, so )"
+    r"|(?:,| and| but| so|:)+ "
+    r"(?=(?:how|what|what's|which|where|why|is|are|can|could|do|does|should|will|any|please)\b)|, so )"
 )
 _TAIL = re.compile(r"(?i)(?:,? (?:now|these days|nowadays|anymore|btw|by the way|from now on|instead|too|as well))+$")
 _CHANGE = re.compile(r"(?i)\b(?:now|these days|nowadays|instead|switched|moved|migrated|changed|actually|new)\b")
@@ -123,12 +124,14 @@ def _about_self(clause: str) -> Statement | None:
         ("name", r"(?:i'm|i am) (?!\w+(?:an|ish|ese|ing|ed)\b)((?-i:[A-Z][a-z]+))"),
         (
             "role",
-            rf"(?:{_AM}|{_I}work as )(?:an?|the) ((?:[\w/-]+ ){{0,3}}(?:{known.ROLES}))(?: (?:at|on|in|for|with|of) .+)?",
+            rf"(?:{_AM}|{_I}work as )(?:an?|the) ((?:[\w/-]+ ){{0,3}}(?:{known.ROLES}))"
+            r"(?: (?:at|on|in|for|with|of) .+)?",
         ),
         ("role", rf"{_I}work as (?:an? )?(.+)"),
         (
             "team",
-            rf"(?:{_AM}(?:on|in|with|part of)|{_I}(?:work (?:on|in|with)|joined|lead|manage)|{_MOVED} to) (?:the )?(.+?) (?:team|squad|department|group)(?: at .+)?",
+            rf"(?:{_AM}(?:on|in|with|part of)|{_I}(?:work (?:on|in|with)|joined|lead|manage)|{_MOVED} to) "
+            r"(?:the )?(.+?) (?:team|squad|department|group)(?: at .+)?",
         ),
         ("location", rf"(?:{_AM}(?:based|located) in|i live in|i work (?:remotely )?from) (\D+)"),
         ("team", r"i (?:now |currently |actually )*work in ([\w&-]+(?: [\w&-]+){0,2})"),
@@ -144,7 +147,8 @@ def _about_self(clause: str) -> Statement | None:
 
 def _about_move(clause: str) -> Statement | None:
     match = _full(
-        rf"(?:{_MOVED}(?: (?:my|our|the) (?P<thing>.+?))?|(?:my|our) (?P<subject>.+?) (?:has )?(?:moved|changed))(?: over| back)?(?: from (?P<old>.+?))? to (?P<new>.+)",
+        rf"(?:{_MOVED}(?: (?:my|our|the) (?P<thing>.+?))?|(?:my|our) (?P<subject>.+?) (?:has )?(?:moved|changed))"
+        r"(?: over| back)?(?: from (?P<old>.+?))? to (?P<new>.+)",
         clause,
     )
     if not match:
@@ -199,10 +203,8 @@ def _about_habit(clause: str) -> Statement | None:
     ):
         return None
     is_one_off = verb in ("run", "do", "build", "test", "keep", "follow") and match["who"].lower().startswith("i ")
-    if (
-        (re.match(r"\w+ing\b", rest)
-        and verb == "keep")
-        or (is_one_off and not often and not _kind(rest) and not re.search(r"(?i)\b(?:every|all|my|with)\b", rest))
+    if (re.match(r"\w+ing\b", rest) and verb == "keep") or (
+        is_one_off and not often and not _kind(rest) and not re.search(r"(?i)\b(?:every|all|my|with)\b", rest)
     ):
         return None
     if often == "never":

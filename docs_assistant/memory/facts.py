@@ -94,7 +94,7 @@ def insert(connection: Connection, scope: Scope, fact: Fact) -> bool:
     statement = f"""INSERT INTO assistant_facts (scope, {", ".join(_COLUMNS)}) VALUES (:scope, :{", :".join(_COLUMNS)})
         ON CONFLICT DO NOTHING"""
     values = vars(fact) | {"metadata": json.dumps(fact.metadata, ensure_ascii=False)}
-    return run(connection, statement, scope=scope.id, **values).rowcount > 0
+    return bool(run(connection, statement, scope=scope.id, **values).rowcount)
 
 
 def remove(connection: Connection, scope: Scope, ids: list[str]) -> None:
@@ -170,7 +170,7 @@ def _replaced(statement: Statement, current: list[Fact]) -> list[Fact]:
 
 def unembedded(connection: Connection, scope: Scope, model: str) -> dict[str, str]:
     query = "SELECT id, text FROM assistant_facts WHERE scope = :scope AND model <> :model AND ended_at IS NULL"
-    return {name: text for name, text in run(connection, query, scope=scope.id, model=model)}
+    return dict(run(connection, query, scope=scope.id, model=model).all())
 
 
 def store_vectors(connection: Connection, scope: Scope, model: str, ids: list[str], vectors: Floats) -> None:
@@ -199,7 +199,8 @@ def matches(
 
 
 def within_budget(ranked: list[Match]) -> list[Match]:
-    chosen, room = [], OFFERED_CHARS
+    chosen: list[Match] = []
+    room = OFFERED_CHARS
     for match in ranked:
         if len(chosen) < MAX_OFFERED and len(match.fact.text) <= room:
             chosen.append(match)
@@ -214,8 +215,9 @@ def mark_used(connection: Connection, scope: Scope, ids: list[str], now: float) 
 
 def end_superseded(connection: Connection, scope: Scope) -> None:
     """After facts from elsewhere have been added, keep only the newest of each topic current."""
-    newer = """SELECT min(newer.made_at) FROM assistant_facts newer WHERE newer.scope = :scope AND newer.ended_at IS NULL
-        AND newer.topic = assistant_facts.topic AND newer.made_at > assistant_facts.made_at"""
+    newer = """SELECT min(newer.made_at) FROM assistant_facts newer WHERE newer.scope = :scope
+        AND newer.ended_at IS NULL AND newer.topic = assistant_facts.topic
+        AND newer.made_at > assistant_facts.made_at"""
     update = (
         f"UPDATE assistant_facts SET ended_at = ({newer}) WHERE scope = :scope AND topic <> '' AND ended_at IS NULL"
     )

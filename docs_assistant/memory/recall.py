@@ -91,7 +91,7 @@ def search(
     scores += 2.5 * by_named + _prior(line, asks_when=bool(re.match(r"(?i)\W*(when|how long)\b", query)))
     if not subject:  # "what did we talk about yesterday?" asks for a time or a speaker alone
         related = by_named if named else np.full(line.size, bool(terms or period))
-        scores = np.argsort(np.argsort(line.traits["at"], kind="stable")).astype(np.float32) / line.size
+        scores[:] = np.argsort(np.argsort(line.traits["at"], kind="stable")) / line.size
     if period:
         at = line.traits["at"]
         within = (at >= period.start) & (at < period.end)
@@ -115,7 +115,7 @@ def _word_evidence(connection: Connection, scope: Scope, line: _Timeline, terms:
     for term in terms:
         own = line.marked(wordindex.holders(connection, scope, Kind.EPISODE, term))
         in_summary = wordindex.holders(connection, scope, Kind.SUMMARY, term)
-        counts = np.bincount(line.conversation, own, scope.conversations)[: scope.conversations]
+        counts = np.bincount(line.conversation, own, scope.conversations).astype(np.float32)
         counts[in_summary[in_summary < scope.conversations]] += 0.5
         if not counts.any():
             missing += ranking.rarity(1, line.size + 8)

@@ -64,7 +64,8 @@ class Memory:
         await self.prepare()
         return await self.database.write(work, *args, **kwargs)
 
-    async def read_scope(self, app: str, user: str, work: Callable[[Connection, Scope], T], default: T) -> T:
+    async def read_scope(self, app: str, user: str, work: Callable[[Connection, Scope], T], default: Any) -> T:
+        """`default` is for a user of whom nothing is stored."""
         return await self.read(lambda db: work(db, scope) if (scope := scopes.find(db, app, user)) else default)
 
     async def destroy(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -205,7 +206,9 @@ class Memory:
     def _matches(self, connection: Connection, scope: Scope, among: list[Fact], query: str) -> list[Match]:
         query = query[:_MAX_QUERY_CHARS]
         encoder = self.embeddings.encoder() if among else None
-        return facts.matches(connection, scope, among, query, encoder and (encoder.identity, encoder.embed_one(query)))
+        return facts.matches(
+            connection, scope, among, query, (encoder.identity, encoder.embed_one(query)) if encoder else None
+        )
 
 
 def cleaned(episode: Episode) -> Episode:

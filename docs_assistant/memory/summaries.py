@@ -29,7 +29,8 @@ def number(connection: Connection, scope: Scope, session_id: str) -> int:
 
 def extract(connection: Connection, scope: Scope, session_id: str, *, even_if_by_model: bool = False) -> None:
     """Keep the user's three sentences that best cover what the conversation dwells on."""
-    query = f"SELECT role, substr(text, 1, 1000) FROM assistant_episodes WHERE {_WHERE} ORDER BY key DESC LIMIT {_MESSAGES_READ}"
+    query = f"""SELECT role, substr(text, 1, 1000) FROM assistant_episodes WHERE {_WHERE}
+        ORDER BY key DESC LIMIT {_MESSAGES_READ}"""
     messages = run(connection, query, scope=scope.id, name=session_id).all()[::-1]
     themes = Counter(term for _, text in messages for term in set(words.terms(text)))
     own = [text for role, text in messages if role == "user"] or [text for _, text in messages]

@@ -38,8 +38,8 @@ def start_if_wanted(environment: dict[str, str]) -> None:
         if not (told := private_folder(current.folders.cache) / "warm-server-announced").exists():
             told.touch(0o600)
             notice(
-                f"A background server now makes commands start fast, and exits after {IDLE_SECONDS // 60} idle minutes. "
-                "DOCS_ASSISTANT_WARM=0 turns that off."
+                f"A background server now makes commands start fast, and exits after {IDLE_SECONDS // 60} idle "
+                "minutes. DOCS_ASSISTANT_WARM=0 turns that off."
             )
         model = os.path.abspath(current.embeddings) if os.path.isdir(current.embeddings) else current.embeddings
         variables = address.startup_variables(dict(os.environ)) | {"DOCS_ASSISTANT_EMBEDDINGS": model}

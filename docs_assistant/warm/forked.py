@@ -50,8 +50,8 @@ def serve(connection: socket.socket, run: Callable[[str, list[str]], int]) -> No
 def _reopen_streams() -> None:
     sys.stdin = sys.__stdin__ = open(0, closefd=False)  # type: ignore[misc]  # noqa: SIM115
     buffering = 1 if os.environ.get("PYTHONUNBUFFERED") else -1
-    sys.stdout = sys.__stdout__ = open(1, "w", buffering, closefd=False)  # type: ignore[misc,assignment]  # noqa: SIM115
-    sys.stderr = sys.__stderr__ = open(2, "w", 1, closefd=False)  # type: ignore[misc,assignment]  # noqa: SIM115
+    sys.stdout = sys.__stdout__ = open(1, "w", buffering, closefd=False)  # type: ignore[misc]  # noqa: SIM115
+    sys.stderr = sys.__stderr__ = open(2, "w", 1, closefd=False)  # type: ignore[misc]  # noqa: SIM115
 
 
 def _end_with(connection: socket.socket) -> None:

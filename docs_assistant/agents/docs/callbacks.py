@@ -141,7 +141,8 @@ def _searches(context: CallbackContext) -> tuple[list[dict[str, Any]], dict[str,
     for event in context.session.events:
         if event.invocation_id == context.invocation_id:
             query = next(
-                (str(call.args["query"]) for call in event.get_function_calls() if "query" in (call.args or {})), query
+                (str(call.args["query"]) for call in event.get_function_calls() if call.args and "query" in call.args),
+                query,
             )
             for result in event.get_function_responses():
                 results[result.name or ""] = response = plain(result.response)

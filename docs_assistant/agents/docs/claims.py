@@ -10,14 +10,15 @@ from docs_assistant.memory import extraction
 _PERSONAL_TOPICS = ("name", "role", "team", "employer", "location")
 _SPELLED = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 _CLAUSE_END = re.compile(
-    r"((?<=[.!?])\s+|[,;:()\n]\s*|\s[-–—]+\s|—|\s(?=(?:but|and|so|while|whereas|though|although|because|since|as|given"
-    r"|now that|not|instead of|rather than)\s)|\s(?=(?:how|what|which|where) (?:do|can|is|should|would|to|command)\b))",
+    r"((?<=[.!?])\s+|[,;:()\n]\s*|\s[-–—]+\s|—|\s(?=(?:but|and|so|while|whereas|though|although|because|given"
+    r"|(?:since|as)(?= (?:i|we)\b)|now that|not(?= v?\d)|instead of|rather than)\s)"
+    r"|\s(?=(?:how|what|which|where) (?:do|can|is|should|would|to|command)\b))",
     re.IGNORECASE,
 )
 _OPENER = (
     r"(?:(?:hi|hey|hello|ok|okay|oh|ah|well|so|and|but|also|btw|fyi|actually|sorry|yes|yeah|no|um|while|whereas|though"
     r"|although|because|since|as|given(?: that)?|now that|(?:please )?(?:note|remember)(?: that)?|for the record"
-    r"|i think|i believe|turns out|looks like|(?:yesterday|today|last \w+|this \w+|these days))\W+)*"
+    r"|i think|i believe|turns out|looks like|(?:yesterday|today|last \w+|this \w+|these days|now))\W+)*"
 )
 _FIRST_PERSON = re.compile(
     _OPENER + r"(?:i|im|we|my|our|mine|ours|me|this (?:machine|laptop|box|repo|project))\b", re.I
@@ -25,7 +26,7 @@ _FIRST_PERSON = re.compile(
 _ELLIPTICAL = re.compile(
     _OPENER + r"(?:(?:it'?s|it is|it says|that'?s|still|now|just|currently|already|finally|stuck|back|on|at|to|the|old"
     r"|with|using|running|run|use|from|upgraded|updated|downgraded|moved|switched|migrated|installed|got|pinned|is"
-    r"|set|make|it|installed|current|says|shows|prints|reports|\x02)\W*)*\x01",
+    r"|as an?|set|make|it|installed|current|says|shows|prints|reports|\x02)\W*)*\x01",
     re.IGNORECASE,
 )
 _NOT_NOW = re.compile(
@@ -46,6 +47,14 @@ _MAY_PRECEDE = re.compile(
     r"|installed|the|a|my|our|and|or|vs|versus|not|old|new|does|did|about|between|than|pinned|says|shows|prints|reports"
     r"|since|meant|it|yes|actually|current|that))$",
     re.IGNORECASE,
+)
+_VERSION_TALK = frozenset(
+    words.terms(
+        "use run running still now currently version upgrade downgrade update move switch migrate install off yet not "
+        "btw fyi ci team prod production machine laptop cluster server user since last week month year today yesterday "
+        "recently finally already actually unfortunately sadly stuck pinned says shows prints reports set old back "
+        "right everywhere locally work sorry meant note remember think next plan way record series line latest"
+    )
 )
 _UNIT = r"(?! ?(?:%|[kmgt]i?b\b|m?s\b|sec|min|hour|day|times|percent|cpu|core))"
 
@@ -76,7 +85,9 @@ def read(message: str, product: str, known: list[str]) -> Claims:
                 re.sub(r"(?i)\b(?:on|in|for|with|using)(?: my| our)? $", "", remainder[: mention.start()])
                 + remainder[mention.end() :]
             )
-        is_statement = bool(mentions) and not is_asking and len(words.content_words(remainder)) <= 4
+        substance = set(words.terms(remainder)) - _VERSION_TALK - set(words.terms(product))
+        has_subject = bool(mentions and words.words(clause[: mentions[0].start()]))
+        is_statement = bool(mentions) and not is_asking and len(substance) <= 2 * (has_subject and not claimed)
         numbers = [_number(each) for each in mentions if each is not claimed]
         is_about_moving = len(mentions) > 1 or re.search(r"(?i)upgrad|migrat|switch|\bmov|chang|differ|\bnew\b", clause)
         if is_statement and not is_supposed and (claimed or len(remainder.split()) > 1 or remainder.strip() == "not"):
@@ -106,8 +117,10 @@ def without_facts(text: str) -> tuple[str, str]:
 def _mentions(clause: str, product: str, known: list[str]) -> list[re.Match[str]]:
     named = "|".join(re.escape(each) for each in known if not each[0].isdigit()) or "(?!)"
     pattern = (
-        rf"(?<![\w./-])(?P<product>{re.escape(product)}(?:'s)?(?: cli)?(?:[ @-]|==)?)?(?P<word>(?:major )?(?:version|ver\.?) (?:is )?|v)?"
-        rf"(?P<number>{NUMBER}|(?<= )(?:{'|'.join(_SPELLED)})|{named})(?:-?(?:rc|beta|alpha)\.?\d*|\.something)?(?![\w/*-]|\.\d){_UNIT}"
+        rf"(?<![\w./-])(?P<product>{re.escape(product)}(?:'s)?(?: cli)?(?:[ @-]|==)?)?"
+        r"(?P<word>(?:major )?(?:version|ver\.?) (?:is )?|v)?"
+        rf"(?P<number>{NUMBER}|(?<= )(?:{'|'.join(_SPELLED)})|{named})"
+        rf"(?:-?(?:rc|beta|alpha)\.?\d*|\.something)?(?![\w/*-]|\.\d){_UNIT}"
     )
     found = []
     for match in re.finditer(pattern, clause, re.IGNORECASE):
@@ -137,11 +150,12 @@ def _claimed(clause: str, mentions: list[re.Match[str]], is_asking: bool, produc
         marked = (
             re.sub(rf"(?i)`?{re.escape(product)}(?: --version)?`?|\bv?\d[\dx.]*|\bversion\b", "\x02", before) + "\x01"
         )
-        thing = re.match(r"(?i)\W*(?:my|our) (.*)\bversion", before)
+        thing = re.match(r"(?i)\W*(?:my|our) (.*)\b(?:version|is $)", before)
         is_other_thing = (
             thing
             and not mention["product"]
-            and set(words.content_words(thing[1])) - {*words.words(product), "current", "installed", "cli", "team"}
+            and set(words.content_words(thing[1]))
+            - {*words.words(product), "current", "version", "install", "installed", "cli", "team"}
         )
         is_own = _FIRST_PERSON.match(clause.lstrip()) or (len(before) < 80 and _ELLIPTICAL.match(marked.lstrip()))
         is_subject = not words.words(before) and len(words.content_words(clause[mention.end() :])) > 1

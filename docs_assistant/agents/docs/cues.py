@@ -30,8 +30,8 @@ _HOW_TO = re.compile(
     r"(?i)\b(?:how (?:do|can|to|should|would)|what (?:happens|if)|can (?:i|we)|should (?:i|we)|is there)\b"
 )
 _ABOUT_SELF = re.compile(
-    r"(?i)\b(?:(?:what|whats|which|who|where|when|remind me|tell me|know|remember)\b.*\b(?:my|our|am i|are we|do (?:i|we)"
-    r"|i am|i'm|about me)|^(?:am i|do i (?:use|prefer|work)))\b"
+    r"(?i)\b(?:(?:what|whats|which|who|where|when|remind me|tell me|know|remember)\b.*"
+    r"\b(?:my|our|am i|are we|do (?:i|we)|i am|i'm|about me)|^(?:am i|do i (?:use|prefer|work)))\b"
 )
 _FOLLOWS = re.compile(r"(?i)\W*(?:and|but|also|then|what about|how about|same|what if|even|ok,? (?:and|but))\b")
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|that|this|them|those|these|there|instead|one)\b(?<!is there)")
@@ -41,10 +41,12 @@ _PLEASANTRY = re.compile(
 )
 _LEAD = r"\W*(?:(?:please|hey|ok|also|and|now|actually|just|oh|can you|could you|i want you to)\W+)*"
 _REMEMBER = re.compile(
-    rf"(?is){_LEAD}(?:remember|note|keep in mind|don'?t forget)(?: that|:|,| this:|(?= (?:i|i'm|my|we|our|the)\b))\s*(.+)"
+    rf"(?is){_LEAD}(?:remember|note|keep in mind|don'?t forget)"
+    r"(?: that|:|,| this:|(?= (?:i|i'm|my|we|our|the)\b))\s*(.+)"
 )
 _FORGET = re.compile(
-    rf"(?is){_LEAD}(?:forget|stop remembering)(?: (?:that|about|the fact that)\b|(?= (?:my|our|i|what|everything|where|who|which|it)\b))\s*(.*)"
+    rf"(?is){_LEAD}(?:forget|stop remembering)"
+    r"(?: (?:that|about|the fact that)\b|(?= (?:my|our|i|what|everything|where|who|which|it)\b))\s*(.*)"
 )
 REFERRING_TERMS = frozenset(
     words.terms(

@@ -10,7 +10,8 @@ from docs_assistant.agents.docs import cues, lookups
 _FLAG = re.compile(r"(?<![\w-])--[A-Za-z][\w-]*")
 _SHORT_FLAG = re.compile(r"(?<!\S)-[A-Za-z](?![\w-])")
 _DECLINES = re.compile(
-    r"(?i)^\W*not in the docs|\b(?:docs|documentation) (?:do(?:es)? ?n[o']t|never) (?:\w+ )?(?:cover|mention|say|contain|have)"
+    r"(?i)^\W*not in the docs"
+    r"|\b(?:docs|documentation) (?:do(?:es)? ?n[o']t|never) (?:\w+ )?(?:cover|mention|say|contain|have)"
     r"|\b(?:could ?n[o']t|can ?n?[o']t|did ?n[o']t) find\b|\bfound nothing\b"
 )
 _MAX_CHECKS = 20

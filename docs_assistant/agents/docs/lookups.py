@@ -26,15 +26,14 @@ def search(
 ) -> dict[str, Any]:
     version = library.checked_version(version) if version and library.versions else None
     finding = library.consult(query, version, context, max_words)
-    passages, room = [], _PASSAGE_CHARS
+    passages: list[dict[str, Any]] = []
+    room = _PASSAGE_CHARS
     for hit in finding.hits[:_PASSAGES] if finding.verdict != "not_found" else ():
         if (room := room - len(hit.passage.text)) >= 0 or not passages:
-            passages.append(described(library, hit.passage))
+            caution = {"caution": f"{version} has another command for this."} if hit.is_overridden else {}
+            passages.append(described(library, hit.passage) | caution)
     for passage, (_, line, _) in zip(passages, finding.quoted, strict=False):
         passage["quoted_from"] = line
-    for passage in passages[1:] if version and passages and "only_for_versions" in passages[0] else ():
-        if passage["heading"] == passages[0]["heading"] and "only_for_versions" not in passage:
-            passage["caution"] = f"For {version}, the first passage overrides this one."
     result = {"verdict": finding.verdict, "version": version, "passages": passages, "excerpt": finding.answer}
     return result | ({"closest_page": finding.hits[0].passage.page} if finding.hits and not passages else {})
 
@@ -46,7 +45,8 @@ def read(library: Library, name: str, line: int, version: str | None) -> dict[st
     remaining = [each for each in everything if each.line >= start]
     # A page of another version is shown, labelled; within a page, the parts for other versions are left out.
     remaining = [each for each in remaining if library.versions.allows(each.scope, version)] or remaining
-    shown, room = [], MAX_PAGE_CHARS
+    shown: list[dict[str, Any]] = []
+    room = MAX_PAGE_CHARS
     for passage in remaining:
         if (room := room - len(passage.text) - len(passage.heading) - 50) < 0 and shown:
             following = next((each.line for each in remaining if each.line > max(start, passage.line - 1)), None)

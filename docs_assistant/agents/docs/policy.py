@@ -54,7 +54,11 @@ class _Turn:
             )
         if cues.asks_own_version(message if not said.own else question, self.product):
             return self.own_version()
-        return self.answer(question, setting, said.asked_about)
+        step = self.answer(question, setting, said.asked_about)
+        is_aside = said.own and not any(map(words.is_question, words.sentences(question)))
+        if is_aside and isinstance(step, Reply) and step.metadata["status"] in ("noted", "not_found"):
+            return self.noted(version_saved=True, has_facts=False)
+        return step
 
     def answer(self, question: str, setting: str, version: str | None) -> Step:
         is_about_self = cues.asks_about_self(question)
@@ -127,8 +131,8 @@ class _Turn:
             # ADK's in-process memory matches whole words only, and each of our answers has the word "Source".
             return Call("load_memory", {"query": question if lasting else f"{question} {self.product} source".strip()})
         candidates = recollection.exchanges(self.results["load_memory"])
-        asked = {each.question for each in candidates}
-        candidates += [Exchange(*pair) for pair in self.situation.history if pair[0] not in asked]
+        replies = {each.reply for each in candidates}
+        candidates += [Exchange(*pair) for pair in self.situation.history if pair[1] not in replies]
         if statements_only:
             candidates = [
                 Exchange(each.question, "", each.when, each.ids)
@@ -200,12 +204,13 @@ class _Turn:
         return None
 
     def previous(self, question: str) -> str:
-        """What a follow-up follows: the last question that stood on its own."""
+        """What a follow-up follows: the last question that stood on its own, and where the last answer was."""
         if cues.follows_up(question):
+            source = "".join(re.findall(r"Source: .*", "".join(reply for _, reply in self.situation.history[-1:])))
             for earlier, _ in reversed(self.situation.history):
                 rest = self.versions_in(gist(earlier)).rest
                 if not cues.follows_up(rest) and not cues.is_pleasantry(rest):
-                    return one_line(rest, 300)
+                    return f"{one_line(rest, 300)} {source}".strip()
         return ""
 
 

@@ -37,6 +37,9 @@ def exchanges(result: dict[str, Any]) -> list[Exchange]:
         latest.question, latest.reply = (text, "") if is_users else (latest.question, text)
         latest.ids += [entry["id"]] if "id" in entry else []
         latest.metadata, latest.rank = latest.metadata | metadata, min(latest.rank, rank)
+    for each in found:  # "1.x" or "and for staging?" says little of what was asked
+        query = each.metadata.get(names.BASIS, {}).get("query", "")
+        each.question = query if len(words.words(query)) > len(words.words(each.question)) else each.question
     return found
 
 
@@ -50,19 +53,24 @@ def best(question: str, candidates: list[Exchange], encoder: Encoder | None) -> 
     `candidates` are in order of time, and of equals the latest wins.
     """
     subject = subject_of(question)
-    candidates = [each for each in candidates if not cues.refers_back(each.question)]
+    candidates = [each for each in candidates if not cues.refers_back(each.question) and not _is_secondhand(each.reply)]
     if not candidates or not subject:
         return (candidates[-1], 1.0) if candidates else None
     texts = [f"{each.question} {each.reply}" for each in candidates]
     scores = [0.7 * len(subject & set(words.terms(text))) / len(subject) for text in texts]
     if encoder:
-        similarities = encoder.embed([each.question or each.reply for each in candidates]) @ encoder.embed_one(question)
+        vectors = encoder.embed([*texts, *(each.question for each in candidates)])
+        similarities = (vectors @ encoder.embed_one(question)).reshape(2, -1).max(axis=0)
         scores = [score + max(float(similarity), 0) for score, similarity in zip(scores, similarities, strict=True)]
     else:
         scores = [1.5 * score for score in scores]
     useful = [0.1 * bool(names.BASIS in each.metadata or "Source:" in each.reply) for each in candidates]
     at = max(range(len(scores)), key=lambda at: (round(scores[at] + useful[at], 1), at))
     return candidates[at], scores[at]
+
+
+def _is_secondhand(reply: str) -> bool:
+    return bool(re.match(r"(?:On \S+|Earlier in this session) you (?:asked|said)|My answer of|You told me", reply))
 
 
 def quoted(exchange: Exchange) -> str:

@@ -22,7 +22,8 @@ _INCLUDE = re.compile(
 )
 _IMPORT = re.compile(r"""import +(?:(\w+)\b.*|.*) from +["'](.+)["'];?|import +["'].+["'];?""")
 _TAB = re.compile(
-    r"""(?:<(?:TabItem|Tab)\b|\{\{[<%] *tab\b|\{% *tab\b)(?:.*?\b(?:label|title|name|header|tabName)=|.*?)["']([^"']*)"""
+    r"""(?:<(?:TabItem|Tab)\b|\{\{[<%] *tab\b|\{% *tab\b)"""
+    r"""(?:.*?\b(?:label|title|name|header|tabName)=|.*?)["']([^"']*)"""
 )
 _TAB_END = re.compile(r"</(?:TabItem|Tab)>|\{\{[<%] */tab *[>%]\}\}|\{% *endtab *%\}")
 _COLON_FENCE = re.compile(r"(?::{3,}|/{3,}) *(?:\{?([\w.-]+)\}?)?[ |]*\[?(.*?)\]?")

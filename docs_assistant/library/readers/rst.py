@@ -94,7 +94,7 @@ def read(text: str) -> Document:
     document = utils.new_document("page", _settings())
     with _patching:  # docutils offers no hook for names it does not know
         originals = directives.directive, roles.role
-        directives.directive = lambda *_: (_AnyDirective, [])  # type: ignore[assignment]
+        directives.directive = lambda *_: (_AnyDirective, [])
         roles.role = lambda *_: (_any_role, [])  # type: ignore[assignment]
         try:
             Parser().parse(text, document)
