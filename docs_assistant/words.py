@@ -69,7 +69,8 @@ def terms(text: str) -> list[str]:
 
 
 def is_cjk(word: str) -> bool:
-    return bool(re.match(f"[{_CJK}]", word))
+    match = _TOKEN.match(word)
+    return bool(match and match[1])
 
 
 def sentences(text: str) -> list[str]:

@@ -10,6 +10,7 @@ from docs_assistant.cli.flags import Parser, add_continuing, add_flags, count
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
+    from typing import Any
 
     Adder = Callable[[str, str, str, str, str], argparse.ArgumentParser]
 
@@ -18,14 +19,27 @@ _STORED = "user db agent json"
 _READING = ("list", "show", "search", "export", "gaps")
 
 
-def build() -> argparse.ArgumentParser:
+class _Unbuilt:
+    """Stands in for a command that was not chosen. Building them all would take longer than Python's start."""
+
+    def __getattr__(self, name: str) -> Callable[..., _Unbuilt]:
+        return lambda *arguments, **options: self
+
+
+def build(only: str | None = None) -> argparse.ArgumentParser:
+    """`only` is the first argument of the command line."""
+
+    def parser_class(**options: Any) -> Any:
+        is_wanted = only is None or options["prog"] == f"docs-assistant {only}"
+        return Parser(**options) if is_wanted else _Unbuilt()
+
     parser = Parser(
         prog="docs-assistant",
         description="Answers from your team's docs, for the version you run, and remembers you.",
         example='docs-assistant ask "How do I deploy?" --pages ./docs',
     )
     parser.add_argument("--version", action="version", version=f"docs-assistant {__version__}")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True, title="commands")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True, title="commands", parser_class=parser_class)  # type: ignore[call-overload]
     add = _adder(commands, "docs-assistant")
 
     def group(name: str, summary: str, example: str) -> Adder:

@@ -7,21 +7,16 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, context
 from functools import lru_cache
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import AsyncAdaptedQueuePool, Connection, TextClause, bindparam, event, text
+from sqlalchemy import Connection, TextClause, bindparam, text
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
-from docs_assistant.database import failures, locks
-from docs_assistant.database.location import Location, claim_file, locate
-from docs_assistant.errors import AssistantError
+from docs_assistant.database import engines, failures, locks
+from docs_assistant.database.location import locate
 from docs_assistant.notices import notice
 from docs_assistant.strings import digest
 
 P = ParamSpec("P")
 T = TypeVar("T")
-
-_BUSY_SECONDS = 60
-_SQLITE_PRAGMAS = ("foreign_keys=ON", "secure_delete=ON", "synchronous=FULL")
 
 
 def run(connection: Connection, statement: str, /, **values: Any) -> Any:
@@ -53,7 +48,7 @@ class Database:
 
     def __init__(self, db: str) -> None:
         self.location = locate(db)
-        self.engine = _engine(self.location)
+        self.engine = engines.create(self.location)
         self._reading = self.engine.execution_options(read_only=True)
 
     async def read(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -122,48 +117,3 @@ class Database:
 @lru_cache(maxsize=256)
 def _statement(statement: str, lists: tuple[str, ...]) -> TextClause:
     return text(statement).bindparams(*(bindparam(name, expanding=True) for name in lists))
-
-
-def _engine(location: Location) -> AsyncEngine:
-    if location.is_postgres:
-        return _postgres_engine(location)
-    pool = {} if location.path else {"poolclass": AsyncAdaptedQueuePool, "pool_size": 1, "max_overflow": 0}
-    engine = create_async_engine(location.url, connect_args={"timeout": _BUSY_SECONDS}, hide_parameters=True, **pool)
-
-    @event.listens_for(engine.sync_engine, "do_connect")
-    def claim(*_: object) -> None:
-        if location.path:
-            claim_file(location.path)
-
-    @event.listens_for(engine.sync_engine, "connect")
-    def configure(connection: Any, _: object) -> None:
-        connection.run_async(
-            lambda driver: driver.executescript("".join(f"PRAGMA {each};" for each in _SQLITE_PRAGMAS))
-        )
-
-    @event.listens_for(engine.sync_engine, "begin")
-    def begin(connection: Connection) -> None:
-        # A writer takes the lock first: one that began by reading could not wait for it. ADK marks its reads.
-        if not connection.get_execution_options().get("read_only"):
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-
-    return engine
-
-
-def _postgres_engine(location: Location) -> AsyncEngine:
-    try:
-        import asyncpg
-    except ImportError:
-        raise AssistantError(
-            'PostgreSQL needs the postgres extra. In the checkout, run: pip install ".[postgres]"'
-        ) from None
-
-    async def connect() -> Any:
-        try:
-            return await asyncpg.connect(**location.connect_args)
-        except (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
-            raise failures.explain(error, location) from None
-
-    return create_async_engine(
-        "postgresql+asyncpg://", async_creator=connect, pool_pre_ping=True, hide_parameters=True, max_overflow=-1
-    )

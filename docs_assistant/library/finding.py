@@ -57,7 +57,7 @@ class Judge:
                     lead = f"The docs have this only for {self.product} {listed(covered[:3])}, {age} your {version}:"
                     return self._quoted("uncertain", overall, lead, max_words)
         strength = _strength(ranking, hits)
-        names_product = re.search(rf"(?i)\b{re.escape(self.product)}\b", ranking.query.text)
+        names_product = set(words.words(self.product)) <= set(words.words(ranking.query.text))
         if not hits or (strength <= 0 and not names_product):
             return Finding("not_found", hits, f"I found nothing on that in the {self.product} docs.")
         if missing := self._unmentioned(ranking, strength):
@@ -94,7 +94,7 @@ class Judge:
         return Finding(verdict, used + rest, "\n\n".join(filter(None, (opening, quote.text, source))), quoted)
 
     def _version_note(self, hit: Hit, text: str, version: str | None, longest: str | None = None) -> str:
-        marks = Marks.of(self.product)
+        marks = Marks(self.product)
         since, until = hit.passage.since or marks.since(text), hit.passage.until or marks.until(text)
         covered = self.versions.covered_by(hit.passage.scope)
         note = ""
@@ -124,7 +124,7 @@ class Judge:
             elif not written[1:].islower() or (written[0].isupper() and not _starts_sentence(query.text, match)):
                 tolerated = 4.5
             elif ranking.passages < _ENOUGH_PASSAGES:
-                tolerated = 1.0
+                tolerated = _SURE * bool(match["before"])
             else:
                 is_rare = self.encoder and not any(map(self.encoder.knows, (parts[-1], words.stem(parts[-1]))))
                 tolerated = 1.2 + 0.9 * bool(match["before"]) + 0.7 * bool(is_rare)

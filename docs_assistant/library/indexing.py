@@ -41,7 +41,7 @@ def read_pages(
     pending = sorted(stamps.keys() - current)
     if question and len(pending) > _FEW_PAGES:
         pending = _likeliest_first(pending, site, question)
-    marks = Marks.of(site.product)
+    marks = Marks(site.product)
     batch: list[PageRecord] = []
     written_at = time.monotonic()
     for done, page in enumerate(pending, 1):

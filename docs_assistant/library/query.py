@@ -67,7 +67,7 @@ def parse(question: str, context: str, product: str, index: Index, encoder: Enco
         terms[words.stem(word)] = 1.0
     vector = None
     if encoder and semantic:  # every page is about the product, so its name only blurs the meaning
-        meaning = re.sub(rf"(?i)(?<!\S){re.escape(product)}[,?]?(?!\S)", "", f"{text} {context}").strip()
+        meaning = " ".join(word for word in f"{text} {context}".split() if word.lower().rstrip(",?") != product.lower())
         vector = encoder.embed_one(meaning or text)
     return Query(text, terms, unknown, _EXACT.findall(f"{text} {context}")[:8], vector, pages)
 

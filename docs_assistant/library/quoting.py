@@ -67,11 +67,9 @@ def quote(hits: list[Hit], budget: int) -> Quote:
 
 def _choices(number: int, hit: Hit) -> list[_Choice]:
     choices = []
-    matches = [
-        3.0 * meaning + 0.3 * words for meaning, words in zip(hit.unit_similarities, hit.unit_words, strict=True)
-    ]
-    if hit.similarity is None:
-        matches = [3 * match for match in matches]
+    matches = [0.9 * words for words in hit.unit_words]
+    if hit.unit_similarities:
+        matches = [3.0 * meaning + match / 3 for meaning, match in zip(hit.unit_similarities, matches, strict=True)]
     for at, unit in enumerate(hit.units):
         introduced = matches[at - 1] if at and unit.kind != "sentence" else matches[at]
         worth = 0.4 * hit.score + 0.8 * matches[at] + 0.2 * introduced - 0.25 * math.log1p(at) + _KIND_WORTH[unit.kind]

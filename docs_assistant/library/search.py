@@ -5,6 +5,7 @@ The weights were fitted on six projects' docs; docs/benchmarks.md gives the meth
 
 import re
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -41,7 +42,7 @@ class _Weights:
     removed: float = -1.5
 
 
-_BOTH = _Weights(1.2, 0.6, 1.7, 0.1, 0.8, meaning=6.0, page_meaning=4.5, unit_meaning=9.3)
+_BOTH = _Weights(1.2, 0.6, 1.7, 0.0, 0.8, meaning=6.0, page_meaning=4.5, unit_meaning=9.3)
 _KEYWORD = _Weights(1.3, 1.3, 2.0, 0.6, 0.55)
 
 
@@ -53,11 +54,20 @@ class Hit:
     """In meaning, of the passage or its best unit; none without embeddings."""
     coverage: float
     """The share of the question's words, by rarity, that the passage holds; more if its heading has them."""
-    units: list[Unit]
-    unit_words: list[float]
     unit_similarities: list[float]
+    """Empty without embeddings."""
+    term_weights: dict[str, float]
     is_overridden: bool = False
     """Whether the user's version has another command for the same thing."""
+
+    @cached_property
+    def units(self) -> list[Unit]:
+        return units_of(self.passage)
+
+    @cached_property
+    def unit_words(self) -> list[float]:
+        """How much of the question's wording each unit holds."""
+        return [sum(self.term_weights.get(term, 0) for term in set(words.terms(unit.text))) for unit in self.units]
 
 
 class Ranking:
@@ -84,6 +94,7 @@ class Ranking:
             in_page += weight * ranking.rarity(int(np.count_nonzero(counts)), pages) * saturated[rows["page"]]
         total = sum(self._rarity.values())
         self._scale = 1 / max(total, 1e-6) ** 0.5
+        self._term_weights = {term: self._scale * rarity for term, rarity in self._rarity.items()}
         self._whole = total + query.missing * ranking.rarity(1, len(rows))
         substance = weights.length * np.log1p(rows["length"])
         substance += weights.code * rows["has_code"] + weights.code_span * rows["has_span"]
@@ -123,9 +134,8 @@ class Ranking:
         return [self._hits[at] for at in positions]
 
     def _hit(self, at: int, passage: Passage) -> Hit:
-        weights, query, units = self._weights, self.query, units_of(passage)
-        unit_words = [self._scale * sum(self._rarity.get(t, 0) for t in set(words.terms(u.text))) for u in units]
-        score = self._scores[at] + weights.unit_words * max(unit_words, default=0)
+        weights, query = self._weights, self.query
+        score = self._scores[at]
         in_heading = sum(self._rarity.get(term, 0) for term in set(words.terms(passage.heading.rpartition(" > ")[2])))
         score += weights.own_heading * self._scale * in_heading + weights.repeat * passage.blocks[0].included
         rows = self._layout.rows
@@ -136,13 +146,14 @@ class Ranking:
             text = f"{passage.heading} {passage.text}"
             found = sum(bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)) for name in query.exact)
             score += weights.exact * found / len(query.exact)
-        similarity, unit_similarities = None, [0.0] * len(units)
+        similarity, unit_similarities = None, []
         if query.vector is not None:
             unit_similarities = self._index.unit_similarities(int(rows["text"][at]), query.vector).tolist()
             score += weights.unit_meaning * max(unit_similarities, default=0)
             similarity = max([float(self._meaning[at]), *unit_similarities])
         coverage = (float(self._words[at]) + 0.3 * in_heading) / max(self._whole, 1e-6)
-        return Hit(passage, float(score), similarity, coverage, units, unit_words, unit_similarities)
+        hit = Hit(passage, float(score), similarity, coverage, unit_similarities, self._term_weights)
+        return replace(hit, score=hit.score + weights.unit_words * max(hit.unit_words)) if weights.unit_words else hit
 
     def _for_version(self, hits: list[Hit], version: str) -> list[Hit]:
         """Where a section has a command for this very version, that stands in for the section's general text."""

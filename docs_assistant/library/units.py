@@ -9,6 +9,9 @@ from docs_assistant.library.readers.document import Block
 from docs_assistant.words import sentences
 
 _PROMPT = re.compile(r"\s*(?:\([\w.-]+\) )?(?:[\w.-]+@[\w.-]+:\S*)?(?:\$|%|PS[^>]{0,40}>|[A-Z]:\\[^>]{0,40}>) (?=\S)")
+_ITEM_NUMBER = re.compile(r"\d+\.")
+_HEREDOC = re.compile(r"<<-?\s*['\"]?(\w+)")
+_ENTRY = re.compile(r"\s*(--?\w|[A-Z][A-Z_]{4,}\s\s)")
 _SHELLS = frozenset({"bash", "sh", "shell", "zsh", "fish", "powershell", "pwsh"})
 _WHOLE_CODE_WORDS = 40
 
@@ -28,7 +31,7 @@ def units_of(passage: Passage) -> list[Unit]:
             found += _code_units(block, number)
         else:
             parts = sentences(block.text)
-            if len(parts) > 1 and re.fullmatch(r"\d+\.", parts[0]):  # a list item's number
+            if len(parts) > 1 and _ITEM_NUMBER.fullmatch(parts[0]):
                 parts[:2] = [" ".join(parts[:2])]
             found += [Unit("sentence", part, block.line, number) for part in parts]
     return found
@@ -60,7 +63,7 @@ def _continues(group: list[str], line: str) -> bool:
     if group[-1].rstrip().endswith(("\\", " |", "&&", " `")):
         return True
     if _PROMPT.match(group[0]):
-        heredoc = re.search(r"<<-?\s*['\"]?(\w+)", group[0])
+        heredoc = _HEREDOC.search(group[0])
         return bool(heredoc and group[-1].strip() != heredoc[1]) or (joined.count('"') % 2 == 1 and len(group) < 8)
-    starts_entry = _PROMPT.match(line) or re.match(r"\s*(--?\w|[A-Z][A-Z_]{4,}\s\s)", line)
+    starts_entry = _PROMPT.match(line) or _ENTRY.match(line)
     return bool(group[-1].strip()) and not starts_entry and len(joined.split()) + len(line.split()) <= _WHOLE_CODE_WORDS

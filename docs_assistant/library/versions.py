@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
 
 NUMBER = r"\d{1,4}(?:\.(?:\d{1,4}|[xX*])){0,3}"
 UNRELEASED = ("stable", "latest", "current", "main", "next", "dev")
@@ -86,51 +85,49 @@ class Versions:
         return version in covered if self.known else any(overlaps(version, each) for each in covered)
 
 
+_NAME = "\ue000"  # stands for the product, so that the patterns are compiled once for all products
+_LEAD = rf"(?:`*{_NAME}`*[ -])?(?:(?:version|release)s? |v)?`*"
+_DOTTED = r"(\d{1,4}(?:\.(?:\d{1,4}|x)){1,3})`*(?![.-]?\d)"
+_VERSION = rf"(?:{_LEAD}{_DOTTED}|(?:{_NAME} v?|v)(\d{{1,3}})\b(?!\.\d))"
+_SINCE = re.compile(
+    rf"\b(?:(?:added|new|introduced|available) (?:in|with|since|from)|since|as of|starting (?:with|in|from)):? "
+    rf"{_VERSION}|\b(?:requires|needs) (?={_NAME}|v){_VERSION}(?:\+| or (?:later|newer|above|higher))"
+)
+_UNTIL = re.compile(rf"\b(?:removed|dropped|discontinued) (?:in|since|as of) {_VERSION}")
+_HEADING = re.compile(rf"(?:.*\b(?:in|on|for|with|using) |.*\(|.*: |){_VERSION}(?: only)?\)?|{_VERSION}(?: only)?:.*")
+_PARAGRAPH = re.compile(
+    rf"(?:- )?(?:(?:in|on|for|with|under|if you (?:are on|use|run)) {_VERSION}(?! (?:and|or) )"
+    rf"|{_VERSION}(?: only)?(?::| \|| (?:had|has|used|uses|users)\b))"
+)
+
+
+@dataclass(frozen=True)
 class Marks:
     """Finds what a page's own words say about versions of one product. "Python 3.12" is not such a mark."""
 
-    def __init__(self, product: str) -> None:
-        name = re.escape(product)
-        lead = rf"(?:`*{name}`*[ -])?(?:(?:version|release)s? |v)?`*"
-        dotted = r"(\d{1,4}(?:\.(?:\d{1,4}|x)){1,3})`*(?![.-]?\d)"
-        version = rf"(?:{lead}{dotted}|(?:{name} v?|v)(\d{{1,3}})\b(?!\.\d))"
-
-        def compiled(pattern: str) -> re.Pattern[str]:
-            return re.compile(pattern, re.IGNORECASE)
-
-        self._since = compiled(
-            rf"\b(?:(?:added|new|introduced|available) (?:in|with|since|from)|since|as of|starting (?:with|in|from)):? "
-            rf"{version}|\b(?:requires|needs) (?={name}|v){version}(?:\+| or (?:later|newer|above|higher))"
-        )
-        self._until = compiled(rf"\b(?:removed|dropped|discontinued) (?:in|since|as of) {version}")
-        self._heading = compiled(
-            rf"(?:.*\b(?:in|on|for|with|using) |.*\(|.*: |){version}(?: only)?\)?|{version}(?: only)?:.*"
-        )
-        self._paragraph = compiled(
-            rf"(?:- )?(?:(?:in|on|for|with|under|if you (?:are on|use|run)) {version}(?! (?:and|or) )"
-            rf"|{version}(?: only)?(?::| \|| (?:had|has|used|uses|users)\b))"
-        )
-
-    @classmethod
-    @cache
-    def of(cls, product: str) -> "Marks":
-        return cls(product)
+    product: str
 
     def since(self, text: str) -> str:
-        return _found(self._since.search(text))
+        return _found(_SINCE.search(self._plain(text)))
 
     def until(self, text: str) -> str:
-        return _found(self._until.search(text))
+        return _found(_UNTIL.search(self._plain(text)))
 
     def heading_scope(self, heading: str) -> str:
-        """ "On 1.x", "Rolling back (v2)"; but a guide to what changed or to upgrading is for everyone."""
+        """As in "On 1.x" or "Installing (v2)". A guide to what changed, or to upgrading, is for everyone."""
         if len(heading) > 200 or re.search("new|chang|upgrad|migrat|remov|deprecat", heading, re.IGNORECASE):
             return ""
-        return _found(self._heading.fullmatch(heading))
+        return _found(_HEADING.fullmatch(self._plain(heading)))
 
     def paragraph_scope(self, text: str) -> str:
         """A paragraph that opens with "In 1.x, …" or "1.x had …" is about that version."""
-        return _found(self._paragraph.match(text))
+        return _found(_PARAGRAPH.match(self._plain(text[:200])))
+
+    def _plain(self, text: str) -> str:
+        before, *rest = text.lower().split(self.product.lower())
+        for piece in rest:  # only before a version: the name may also be part of an ordinary word
+            before += (_NAME if re.match(r"`*[ -]`*(v|release|\d)", piece) else self.product.lower()) + piece
+        return before
 
 
 def _found(match: re.Match[str] | None) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 
 from docs_assistant import words
 from docs_assistant.memory import vocabulary as known
@@ -224,7 +225,12 @@ def _about_habit(clause: str) -> Statement | None:
 
 
 def _full(pattern: str, text: str) -> re.Match[str] | None:
-    return re.fullmatch(pattern, text, re.IGNORECASE)
+    return _compiled(pattern).fullmatch(text)
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
 
 
 def _kind(value: str) -> str:

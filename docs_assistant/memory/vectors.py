@@ -15,6 +15,7 @@ from docs_assistant.ranking import Floats
 
 _BLOCKS = "assistant_vectors"
 _NEAREST = 2000
+_REPLY_CHARS = 240  # a reply's opening gives its meaning, and embedding the rest would slow every turn
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,8 @@ class VectorStore:
         """The next texts to embed, by number, and how many episodes will then be done."""
         start = scope.embedded if scope.model == self.model else 0
         end = min(start + limit, scope.episodes)
-        query = "SELECT key, text FROM assistant_episodes WHERE key >= :first AND key < :end ORDER BY key"
+        query = f"""SELECT key, CASE role WHEN 'user' THEN text ELSE substr(text, 1, {_REPLY_CHARS}) END
+            FROM assistant_episodes WHERE key >= :first AND key < :end ORDER BY key"""
         rows = run(connection, query, first=scope.key(Kind.EPISODE, start), end=scope.key(Kind.EPISODE, end))
         return {key - scope.key(Kind.EPISODE): text for key, text in rows}, end
 

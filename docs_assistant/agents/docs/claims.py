@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 
 from docs_assistant import words
-from docs_assistant.library.versions import NUMBER
+from docs_assistant.library.versions import NUMBER, UNRELEASED
 from docs_assistant.memory import extraction
 
 _PERSONAL_TOPICS = ("name", "role", "team", "employer", "location")
+_NAME = "\ue000"  # stands for the product, so that the patterns are compiled once for all products
 _SPELLED = {"one": "1", "two": "2", "three": "3", "four": "4", "five": "5"}
 _CLAUSE_END = re.compile(
     r"((?<=[.!?])\s+|[,;:()\n]\s*|\s[-–—]+\s|—|\s(?=(?:but|and|so|while|whereas|though|although|because|given"
@@ -26,7 +27,7 @@ _FIRST_PERSON = re.compile(
 _ELLIPTICAL = re.compile(
     _OPENER + r"(?:(?:it'?s|it is|it says|that'?s|still|now|just|currently|already|finally|stuck|back|on|at|to|the|old"
     r"|with|using|running|run|use|from|upgraded|updated|downgraded|moved|switched|migrated|installed|got|pinned|is"
-    r"|as an?|set|make|it|installed|current|says|shows|prints|reports|\x02)\W*)*\x01",
+    r"|as an?|set|make|it|installed|current|says|shows|prints|reports|version|v?\d[\dx.]*+)\b|\W)*+",
     re.IGNORECASE,
 )
 _NOT_NOW = re.compile(
@@ -37,13 +38,13 @@ _NOT_NOW = re.compile(
 )
 _LATER = re.compile(r"\b(?:next \w+|soon|tomorrow|later|eventually|before|previously|at my (?:old|last))\b", re.I)
 _SOMEONE_ELSE = re.compile(
-    r"\b(?:colleagues?|co-?workers?|team-?mates?|friends?|boss|manager|lead|customers?|clients?|users?|vendor|intern"
+    r"\b(?:colleagues?|co-?workers?|team-?mates?|friends?|boss|manager|lead|customers?|clients?|users|vendor|intern"
     r"|contractors?|partners?|other|another|sister|old (?:team|job|company)|docs?|blog|tutorial|runbook|wiki"
     r"|they|them|their|he|she|him|his|her)\b",
     re.IGNORECASE,
 )
 _MAY_PRECEDE = re.compile(
-    r"(?:^|\W|\b(?:on|to|from|in|for|at|with|of|use|uses|used|using|run|runs|running|is|it's|its|have|has|got|still|now"
+    r"(?:^|\W|\b(?:on|off|to|from|in|for|at|with|of|use|uses|used|using|run|runs|running|is|it's|its|have|has|got|still|now"
     r"|installed|the|a|my|our|and|or|vs|versus|not|old|new|does|did|about|between|than|pinned|says|shows|prints|reports"
     r"|since|meant|it|yes|actually|current|that))$",
     re.IGNORECASE,
@@ -56,7 +57,22 @@ _VERSION_TALK = frozenset(
         "right everywhere locally work sorry meant note remember think next plan way record series line latest"
     )
 )
-_UNIT = r"(?! ?(?:%|[kmgt]i?b\b|m?s\b|sec|min|hour|day|times|percent|cpu|core))"
+_THE_TOOL = frozenset(words.terms("current version install installed cli team"))
+_MENTION = re.compile(
+    rf"(?<![\w./-])(?P<product>{_NAME}(?:'s)?(?: cli)?(?:[ @-]|==)?)?"
+    r"(?P<word>(?:major )?(?:version|ver\.?) (?:is )?|v)?"
+    rf"(?P<number>{NUMBER}|(?<= )(?:{'|'.join(_SPELLED)})|{'|'.join(UNRELEASED)})"
+    r"(?:-?(?:rc|beta|alpha)\.?\d*|\.something)?(?![\w/*-]|\.\d)"
+    r"(?! ?(?:%|[kmgt]i?b\b|m?s\b|sec|min|hour|day|times|percent|cpu|core))",  # not a quantity
+    re.IGNORECASE,
+)
+_ONLY_ON = re.compile(r"(?i)(?:.*\b(?:i'?m|am|we're|are|still) on|)")
+_OF_ANOTHER = re.compile(rf"(?i) of (?!{_NAME}|it\b|the (?:tool|cli))")
+_SUPPOSING = re.compile(r"(?i)\W*(?:if|suppose|say|imagine|assuming|let's say)\b")
+_PREPOSITION = re.compile(r"(?i)\b(?:on|in|for|with|using)(?: my| our)? $")
+_MOVING = re.compile(r"(?i)upgrad|migrat|switch|\bmov|chang|differ|\bnew\b")
+_ABOUT_THEM = re.compile(r"(?i)\b(?:they|them|their|he|she|him|his|her|there)\b(?<!is there)")
+_LEFTOVER = re.compile(r"(?i)^(?:[\s,.;:!]|(?:and|so|but)\b)+")
 
 
 @dataclass(frozen=True)
@@ -70,38 +86,36 @@ class Claims:
 
 
 def read(message: str, product: str, known: list[str]) -> Claims:
-    pieces = _CLAUSE_END.split(message.replace("’", "'"))
+    text = re.sub(rf"(?i)(?<![\w-]){re.escape(product)}(?![a-z])", _NAME, message.replace("’", "'"))
+    pieces = _CLAUSE_END.split(text)
     own, asked, others, rest = None, [], [], ""
     is_supposed = False
     for clause, separator in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
-        mentions = _mentions(clause, product, known)
+        mentions = _mentions(clause, known)
         is_asking = words.is_question(clause) and not (len(clause.split()) < 3 and mentions)
-        is_supposed |= bool(re.match(r"(?i)\W*(?:if|suppose|say|imagine|assuming|let's say)\b", clause))
-        claimed = None if is_supposed else _claimed(clause, mentions, is_asking, product)
+        is_supposed |= bool(_SUPPOSING.match(clause))
+        claimed = None if is_supposed else _claimed(clause, mentions, is_asking)
         own = _number(claimed) if claimed else own
         remainder = clause
         for mention in reversed(mentions):
-            remainder = (
-                re.sub(r"(?i)\b(?:on|in|for|with|using)(?: my| our)? $", "", remainder[: mention.start()])
-                + remainder[mention.end() :]
-            )
-        substance = set(words.terms(remainder)) - _VERSION_TALK - set(words.terms(product))
+            remainder = _PREPOSITION.sub("", remainder[: mention.start()]) + remainder[mention.end() :]
+        substance = set(words.terms(remainder)) - _VERSION_TALK
         has_subject = bool(mentions and words.words(clause[: mentions[0].start()]))
         is_statement = bool(mentions) and not is_asking and len(substance) <= 2 * (has_subject and not claimed)
         numbers = [_number(each) for each in mentions if each is not claimed]
-        is_about_moving = len(mentions) > 1 or re.search(r"(?i)upgrad|migrat|switch|\bmov|chang|differ|\bnew\b", clause)
         if is_statement and not is_supposed and (claimed or len(remainder.split()) > 1 or remainder.strip() == "not"):
             others += numbers
-        elif is_about_moving and not claimed:
+        elif not claimed and (len(mentions) > 1 or _MOVING.search(clause)):
             rest += clause + (separator or " ")
         else:
             asked += numbers
             rest += "" if is_statement else remainder + (separator or " ")
         is_supposed &= not clause.endswith((".", "?", "!"))
-    if not asked and re.search(r"(?i)\b(?:they|them|their|he|she|him|his|her|there)\b(?<!is there)", rest):
+    if not asked and _ABOUT_THEM.search(rest):
         asked = others
-    rest = re.sub(r"(?i)^(?:\W|(?:and|so|but)\b(?=.*\b(?:i|we)\b))+(?<!-)", "", rest) if own or others else rest
-    return Claims(own, asked[0] if len(set(asked)) == 1 else None, " ".join(rest.split(" ")).strip(" ,;:"))
+    rest = _LEFTOVER.sub("", rest) if own or others else rest
+    rest = re.sub(" +(?=[ ?])", "", rest).replace(_NAME, product).strip(" ,;:")
+    return Claims(own, asked[0] if len(set(asked)) == 1 else None, rest)
 
 
 def without_facts(text: str) -> tuple[str, str]:
@@ -114,50 +128,30 @@ def without_facts(text: str) -> tuple[str, str]:
     return text.strip(), " ".join(setting)
 
 
-def _mentions(clause: str, product: str, known: list[str]) -> list[re.Match[str]]:
-    named = "|".join(re.escape(each) for each in known if not each[0].isdigit()) or "(?!)"
-    pattern = (
-        rf"(?<![\w./-])(?P<product>{re.escape(product)}(?:'s)?(?: cli)?(?:[ @-]|==)?)?"
-        r"(?P<word>(?:major )?(?:version|ver\.?) (?:is )?|v)?"
-        rf"(?P<number>{NUMBER}|(?<= )(?:{'|'.join(_SPELLED)})|{named})"
-        rf"(?:-?(?:rc|beta|alpha)\.?\d*|\.something)?(?![\w/*-]|\.\d){_UNIT}"
-    )
+def _mentions(clause: str, known: list[str]) -> list[re.Match[str]]:
     found = []
-    for match in re.finditer(pattern, clause, re.IGNORECASE):
-        before, after = clause[: match.start()].rstrip(), clause[match.end() :]
-        is_last = not words.words(re.sub(r"(?i)\b(?:now|here|still|please|series|line)\b", "", after))
-        is_alone = is_last and re.fullmatch(r"(?i)(?:.*\b(?:i'?m|am|we're|are|still) on|)", before) and bool(known)
-        looks_like_one = match["product"] or match["word"] or "." in match["number"] or is_alone
-        is_anothers = re.match(rf"(?i) of (?!{re.escape(product)}|it\b|the (?:tool|cli))", after)
-        is_ours = match["product"] or _MAY_PRECEDE.search(before) or before.lower().endswith(product.lower())
-        if (
-            looks_like_one
-            and is_ours
-            and not is_anothers
-            and not re.search(r"[<>=~^]$|--[\w-]+$(?<!--version)", before)
-        ):
+    for match in _MENTION.finditer(clause):
+        before, after, number = clause[: match.start()].rstrip(), clause[match.end() :], match["number"].lower()
+        is_last = set(words.words(after)) <= {"now", "here", "still", "please", "series", "line"}
+        is_alone = is_last and bool(known) and _ONLY_ON.fullmatch(before)
+        looks_like_one = match["product"] or match["word"] or "." in number or is_alone
+        is_ours = (match["product"] or _MAY_PRECEDE.search(before)) and not _OF_ANOTHER.match(after)
+        is_value = re.search(r"[<>=~^]$|--[\w-]+$(?<!--version)", before)
+        if looks_like_one and is_ours and not is_value and (number not in UNRELEASED or number in known):
             found.append(match)
     return found
 
 
-def _claimed(clause: str, mentions: list[re.Match[str]], is_asking: bool, product: str) -> re.Match[str] | None:
-    for mention in reversed(mentions):
+def _claimed(clause: str, mentions: list[re.Match[str]], is_asking: bool) -> re.Match[str] | None:
+    for mention in reversed(mentions) if not (_SOMEONE_ELSE.search(clause) or _LATER.search(clause)) else ():
         before = clause[: mention.start()]
-        if _SOMEONE_ELSE.search(clause) or _LATER.search(clause) or re.search(r"(?i)\b(?:from|off(?: of)?) $", before):
+        if re.search(r"(?i)\b(?:from|off(?: of)?) $", before):
             continue
         if re.search(r"(?i)\b(?:my|our) $", before):
             return mention
-        marked = (
-            re.sub(rf"(?i)`?{re.escape(product)}(?: --version)?`?|\bv?\d[\dx.]*|\bversion\b", "\x02", before) + "\x01"
-        )
         thing = re.match(r"(?i)\W*(?:my|our) (.*)\b(?:version|is $)", before)
-        is_other_thing = (
-            thing
-            and not mention["product"]
-            and set(words.content_words(thing[1]))
-            - {*words.words(product), "current", "version", "install", "installed", "cli", "team"}
-        )
-        is_own = _FIRST_PERSON.match(clause.lstrip()) or (len(before) < 80 and _ELLIPTICAL.match(marked.lstrip()))
+        is_other_thing = thing and not mention["product"] and set(words.terms(thing[1])) - _THE_TOOL
+        is_own = _FIRST_PERSON.match(clause.lstrip()) or (len(before) < 80 and _ELLIPTICAL.fullmatch(before.lstrip()))
         is_subject = not words.words(before) and len(words.content_words(clause[mention.end() :])) > 1
         if is_own and not (is_asking or is_other_thing or is_subject or _NOT_NOW.search(before)):
             return mention
