@@ -37,7 +37,7 @@ def _postgres(sqlstate: str, detail: str, location: Location) -> AssistantError:
         return AssistantError(f"{location} refused the login ({detail}). Check the user and password in the URL.")
     if sqlstate == "3D000":
         return InputError(f"The database {location} does not exist. Create it with `createdb`, or correct its name.")
-    if sqlstate.startswith(("08", "57P")):
+    if sqlstate.startswith(("08", "53300", "55000", "57P")):
         return AssistantError(
             f"No connection to {location} ({detail}). Check the server and the URL, then try again; "
             "earlier turns are safe."

@@ -17,6 +17,7 @@ Verdict = Literal["answered", "uncertain", "not_found", "needs_version"]
 MAX_WORDS = 79
 _PASSAGES = 8
 _MUCH_BETTER = 3.0
+_ELSEWHERE = "The docs have this only for"
 _SURE = 0.7
 _ENOUGH_PASSAGES = 100  # fewer lack most everyday words, so that a missing one says little
 _IDENTIFIER = re.compile(r"--[\w-]+|[A-Z]{1,5}\d{3,}|[A-Z\d]+_[A-Z\d_]+")
@@ -54,7 +55,7 @@ class Judge:
                 covered = self.versions.covered_by(overall[0].passage.scope)
                 if covered and version not in covered:
                     age = "newer than" if versions.is_before(version, covered[0]) else "not"
-                    lead = f"The docs have this only for {self.product} {listed(covered[:3])}, {age} your {version}:"
+                    lead = f"{_ELSEWHERE} {self.product} {listed(covered[:3])}, {age} your {version}:"
                     return self._quoted("uncertain", overall, lead, max_words)
         strength = _strength(ranking, hits)
         names_product = set(words.words(self.product)) <= set(words.words(ranking.query.text))
@@ -83,7 +84,7 @@ class Judge:
     ) -> Finding:
         passage = hits[0].passage
         closing = len(f"Source: {passage.page}:1, 2".split())
-        note = self._version_note(hits[0], passage.text, version)
+        note = "" if lead.startswith(_ELSEWHERE) else self._version_note(hits[0], passage.text, version)
         quote = quoting.quote(hits, max_words - closing - len(f"{lead} {note}".split()))
         opening = f"{lead} {self._version_note(hits[0], quote.text, version, longest=note)}".strip()
         opening = opening.replace(": For ", ", for ")

@@ -150,7 +150,9 @@ def _scoped_runs(blocks: list[Block], marks: Marks) -> Iterator[tuple[str, list[
             yield scope, run
             run = []
         scope = wanted
-        run += [block] if block.text else []
+        # Sphinx pages may hold the same text twice, for two output formats.
+        earlier = run[-8:] if block.kind == "text" and not block.text.endswith(":") else run[-1:]
+        run += [block] if block.text and all(block.text != each.text for each in earlier) else []
     yield scope, run
 
 

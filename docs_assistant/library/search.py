@@ -80,13 +80,16 @@ class Ranking:
         self._hits: dict[int, Hit] = {}
         rows = layout.rows
         self.passages = len(rows)
+        # A changelog's repetitions must not make a word seem common.
+        in_manual = (rows["is_history"] == 0) | rows["is_history"].all()
+        manual_size = max(int(in_manual.sum()), 1)
         self._rarity: dict[str, float] = {}
         self._words, in_heading, in_page = np.zeros((3, len(rows)), np.float32)
         page_sizes = np.bincount(rows["page"])
         pages = max(int(np.count_nonzero(page_sizes)), 1)
         for term, weight in query.terms.items():
             holders = np.searchsorted(rows["id"], index.holders(term))
-            self._rarity[term] = rarity = weight * ranking.rarity(len(holders), len(rows))
+            self._rarity[term] = rarity = weight * ranking.rarity(max(int(in_manual[holders].sum()), 1), manual_size)
             self._words[holders] += rarity
             in_heading[np.searchsorted(rows["id"], index.holders(term, "heading"))] += rarity
             counts = np.bincount(rows["page"][holders], minlength=len(page_sizes))
@@ -95,7 +98,7 @@ class Ranking:
         total = sum(self._rarity.values())
         self._scale = 1 / max(total, 1e-6) ** 0.5
         self._term_weights = {term: self._scale * rarity for term, rarity in self._rarity.items()}
-        self._whole = total + query.missing * ranking.rarity(1, len(rows))
+        self._whole = total + query.missing * ranking.rarity(1, manual_size)
         substance = weights.length * np.log1p(rows["length"])
         substance += weights.code * rows["has_code"] + weights.code_span * rows["has_span"]
         self._scores = (

@@ -19,7 +19,7 @@ class Targets:
     phrases: Phrases
     """Blanked wherever they stand."""
     turns: set[str] = field(default_factory=set)
-    """Invocations that are blanked whole."""
+    """Invocations that are blanked whole. Those whose tool call made a forgotten item are added as they are found."""
     ids: set[str] = field(default_factory=set)
     """Forgotten items. A turn that recalled one loses its copy and its reply, which may be a paraphrase."""
     every_recall: bool = False
@@ -30,6 +30,7 @@ def blank_sessions(connection: Connection, user: str, app: str, targets: Targets
     changed, echoing = 0, set()
     for session in transcripts.sessions(connection, user, [app]):
         events = transcripts.events(connection, user, app, session.id)
+        targets.turns |= {event.invocation for event in events if _made_one(event, targets.ids)}
         recalling = {event.invocation for event in events if _recalls(event, targets)}
         echoing |= recalling
         removed = {
@@ -55,8 +56,16 @@ def blank_sessions(connection: Connection, user: str, app: str, targets: Targets
     return changed, echoing
 
 
+def _results(event: StoredEvent) -> list[Json]:
+    return [part["function_response"] for part in _parts(event.data) if "function_response" in part]
+
+
+def _made_one(event: StoredEvent, ids: set[str]) -> bool:
+    return any(str((result.get("response") or {}).get("id")) in ids for result in _results(event))
+
+
 def _recalls(event: StoredEvent, targets: Targets) -> bool:
-    results = [part["function_response"] for part in _parts(event.data) if "function_response" in part]
+    results = _results(event)
     recalled = (event.data.get("custom_metadata") or {}).get("recalled") or []
     if targets.every_recall and (recalled or any(result.get("name") in _RECALLING_TOOLS for result in results)):
         return True

@@ -61,7 +61,7 @@ def forget(connection: Connection, user: str, apps: Sequence[str], request: Requ
         doomed |= {
             n: each
             for n, each in episodes.every(connection, scope)
-            if each.invocation_id in echoing and each.role != "user"
+            if each.invocation_id in targets.turns or (each.invocation_id in echoing and each.role != "user")
         }
         episodes.remove(connection, scope, doomed)
         facts.remove(connection, scope, fact_ids)

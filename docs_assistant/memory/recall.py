@@ -17,6 +17,7 @@ from docs_assistant import ranking, words
 from docs_assistant.memory import episodes, periods, wordindex
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.scopes import Kind, Scope
+from docs_assistant.memory.vocabulary import TALKING_TERMS
 from docs_assistant.ranking import Floats
 
 _MAX_TERMS = 24
@@ -24,11 +25,7 @@ _DAY = 86_400
 _NEIGHBOURS = {-1: 0.8, 1: 0.6, -2: 0.6, 2: 0.5}  # how much a term counts when it stands so many messages away
 _RELATED_SIMILARITY = 0.33
 _RELATED_COVERAGE = 0.34
-_ABOUT_TALKING = frozenset(
-    words.terms(
-        "ask tell told say said talk discuss mention chat conversation remember recall remind earlier previously"
-    )
-)
+_NEVER_THE_SUBJECT = frozenset(words.terms("ask tell told say said talk discuss mention remember remind earlier"))
 
 
 @dataclass(frozen=True)
@@ -79,7 +76,7 @@ def search(
     for name in named:
         text = re.sub(rf"(?i)\b{re.escape(name)}\b('s)?", "", text)
     terms = list(dict.fromkeys(words.terms(text)))[:_MAX_TERMS]
-    subject = [term for term in terms if term not in _ABOUT_TALKING]
+    subject = [] if set(terms) <= TALKING_TERMS else [term for term in terms if term not in _NEVER_THE_SUBJECT]
 
     scores, coverage = _word_evidence(connection, scope, line, subject)
     related = coverage >= _RELATED_COVERAGE

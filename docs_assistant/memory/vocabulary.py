@@ -1,6 +1,8 @@
-"""The words that fact extraction knows: what is lasting, what is passing, and what is nobody's business."""
+"""The words that memory knows: what is lasting, what is passing, and what is nobody's business."""
 
 import re
+
+from docs_assistant import words
 
 
 def _any(alternatives: str) -> re.Pattern[str]:
@@ -81,3 +83,12 @@ OTHER_WORDS_FOR = {
     "timezone": "time zone",
 }
 """How people ask for each topic."""
+
+TALKING_TERMS = frozenset(
+    words.terms(
+        "say said tell told give gave suggest recommend mention show advise answer explain ask discuss talk cover chat "
+        "spoke go went over decide settle agree earlier before previously previous last time remind repeat recall "
+        "remember recap question conversation advice reply suggestion discussion session ago thing"
+    )
+)
+"""Words about a conversation, as opposed to its subject."""

@@ -3,6 +3,7 @@
 import re
 
 from docs_assistant import words
+from docs_assistant.memory.vocabulary import TALKING_TERMS
 
 _TELL = r"say|tell|give|suggest|recommend|mention|show|advise|answer|explain|ask|discuss|talk|cover|chat|go over|decide"
 _TOLD = (
@@ -48,12 +49,7 @@ _FORGET = re.compile(
     rf"(?is){_LEAD}(?:forget|stop remembering)"
     r"(?: (?:that|about|the fact that)\b|(?= (?:my|our|i|what|everything|where|who|which|it)\b))\s*(.*)"
 )
-REFERRING_TERMS = frozenset(
-    words.terms(
-        f"{_TELL} {_TOLD} earlier before previously previous last time remind repeat recall remember recap question "
-        "conversation advice reply suggestion discussion session ago yesterday today week month morning day thing"
-    )
-)
+REFERRING_TERMS = TALKING_TERMS | set(words.terms("yesterday today week month morning day"))
 _VERSION_TERMS = frozenset(
     words.terms(
         "version use using run running current currently installed now right saved stored noted down record file"

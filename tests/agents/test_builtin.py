@@ -1,0 +1,150 @@
+"""The built-in model, through whole turns."""
+
+import json
+
+import pytest
+
+from docs_assistant.agents.docs import claims
+from saved_sessions.record import ROLLBACK
+from tests.support.commands import Turn
+
+
+@pytest.mark.parametrize(
+    ("message", "own", "asked_about"),
+    [
+        ("I'm on v1", "1", None),
+        ("we run docuctl v1.9.3, how do I deploy", "1.9.3", None),
+        ("Still on 1.4 unfortunately. How do I deploy?", "1.4", None),
+        ("We upgraded from 1.4 to 2.1 last week", "2.1", None),
+        ("We downgraded to 1.9 from 2.0", "1.9", None),
+        ("I just moved off 1.x to 2.0", "2.0", None),
+        ("I was on 1.x but now I'm on 2.x", "2.x", None),
+        ("I'm not on 2.x yet, still 1.x", "1.x", None),
+        ("I'm on 1.x, not 2.x", "1.x", None),
+        ("The other team uses 2.x, we use 1.x", "1.x", None),
+        ("I use python 2.7 and docuctl 1.x", "1.x", None),
+        ("docuctl --version says 1.8.0", "1.8.0", None),
+        ("As a 1.x user, how do I roll back?", "1.x", None),
+        ("How do I roll back? I'm on 1.x btw", "1.x", None),
+        ("switched to version two", "2", None),
+        ("My colleague is on 2.x. How do I roll back?", None, None),
+        ("Lee is on 2.x. How does he roll back?", None, "2.x"),
+        ("If I were on 2.x, how would I roll back?", None, "2.x"),
+        ("How did rollback work in 1.x?", None, "1.x"),
+        ("We plan to move to 2.x next month", None, None),
+        ("How do I upgrade from 1.x to 2.x?", None, None),
+        ("I don't use 2.x", None, None),
+        ("my python version is 2.7", None, None),
+        ("Our release is 2.5, how do I tag it", None, None),
+        ("I set the timeout to 1.5 seconds", None, None),
+    ],
+)
+def test_whose_version_a_message_names(message, own, asked_about):
+    said = claims.read(message, "docuctl", ["1.x", "2.x"])
+    assert (said.own, said.asked_about) == (own, asked_about)
+
+
+def test_the_line_has_the_contracts_shape(cli):
+    result = cli.lab(ROLLBACK + " Merci, café", "--user", "zoé")
+    (line,) = result.lines
+    assert list(line) == ["session_id", "user_id", "transcript", "state"]
+    assert line["transcript"][:2] == [
+        {"type": "call", "name": "set_docuctl_version", "args": {"version": "1.x"}},
+        {"type": "result", "name": "set_docuctl_version", "response": {"saved": "1.x"}},
+    ]
+    assert line["transcript"][-1] == {"type": "text", "author": "docs_assistant", "text": line["state"]["last_answer"]}
+    assert line["state"].keys() == {"user:docuctl_version", "last_answer", "last_sources", "last_status"}
+    heading = "Rolling back > Roll back to an earlier release"
+    assert line["state"]["last_sources"][0] == {"page": "rollback.md", "line": 13, "heading": heading}
+    assert "zoé" in result.out
+    assert "built-in model" in result.err
+
+
+def test_a_bare_version_answers_the_question_that_was_asked(cli):
+    assert cli.ask("How do I roll back?").status == "needs_version"
+    refused = cli.ask("3.0")
+    assert refused.status == "needs_version"
+    assert "user:docuctl_version" not in refused["state"]
+    assert "docuctl release revert" in cli.ask("1.x").answer
+    assert "docuctl rollback --env" in cli.ask("How does rollback work in 2.x?").answer
+    assert "1.x" in cli.ask("which version do we run again").answer
+
+
+def test_docs_without_versions_offer_no_version_tool(cli, write):
+    turn = cli.ask("I am on acme 1.2. How do I start?", "--pages", write({"a.md": "Start with `acme up`."}))
+    assert (turn.calls, turn.status) == (["search_docs"], "answered")
+
+
+@pytest.mark.parametrize("memory", ["process", "database"])
+@pytest.mark.parametrize(
+    "followup",
+    [
+        "Remind me what you suggested for production",
+        "what was that revert command again?",
+        "What did we talk about?",
+        "Earlier you gave me a way to undo a deploy. What was it?",
+        "Which release was I trying to go back to?",
+        "Can you repeat your last answer?",
+    ],
+)
+def test_ways_of_referring_back(cli, embeddings, memory, followup):
+    asked = ROLLBACK.replace("r41", "r77")
+    for user, flags in (("remembering", ["--remember"]), ("forgetting", [])):
+        turn = Turn(cli.lab(asked, "--user", user, "--memory", memory, "--followup", followup, *flags).lines[1])
+        assert "load_memory" in turn.calls
+        assert ("r77" in turn.answer) == bool(flags)
+        assert len(turn.answer.split()) < 80
+
+
+def test_a_question_that_only_sounds_like_the_past_goes_to_the_docs(cli):
+    cli.ask("I run 2.x. How do I read logs?")
+    for question in ("How do I roll back to an earlier release?", "How do I check which version I have installed?"):
+        assert cli.ask(question).calls == ["search_docs"]
+    assert cli.ask("What did you say about Kubernetes?").status == "not_found"
+
+
+def test_a_short_follow_up_leans_on_the_turn_before(cli):
+    cli.ask("I run 2.x. How do I see the logs?")
+    assert "docuctl logs" in cli.ask("and for staging?", "-c").answer
+    assert "14 days" in cli.ask("how long are they kept?", "-c").answer
+    assert cli.ask("what is the capital of France", "-c").status == "not_found"
+
+
+def test_recalled_advice_is_checked_against_todays_docs(cli, write):
+    def recalled():
+        return cli.ask("What did you tell me about the cache?", "--pages", pages).answer
+
+    pages = write({"cache.md": "# Cache\n\nClear the cache with `acme wipe`.", "b.md": "Other things."})
+    cli.ask("How do I clear the cache?", "--pages", pages)
+    write({"cache.md": "\n\n# Cache\n\nClear the cache with `acme wipe`.\n\n## More\n\nUnrelated."})
+    assert "I answered" in recalled()
+    write({"cache.md": "# Cache\n\nClear the cache with `acme purge`."})
+    answer = recalled()
+    assert "cache.md has changed" in answer
+    assert "`acme purge`" in answer
+    assert "wipe" not in answer
+    (pages / "cache.md").unlink()
+    assert "cache.md is gone" in recalled()
+
+
+def test_recalled_advice_is_checked_against_the_users_version(cli):
+    cli.ask(ROLLBACK)
+    cli.ask("We upgraded to 2.1")
+    answer = cli.ask("How did you tell me to roll back?").answer
+    assert "you ran 1.x then, and run 2.x now" in answer
+    assert "docuctl rollback --env production" in answer
+
+
+def test_recall_is_not_remembered_again(cli):
+    cli.ask("How do I list releases?")
+    before = cli("memory", "export").out
+    cli.ask("What did you tell me about releases?")
+    assert cli("memory", "export").out == before
+
+
+def test_an_adk_uri_names_the_memory_service(cli):
+    uri = "sqlite:///adk-memory.db"
+    cli.lab(ROLLBACK, "--remember", "--memory", uri)
+    assert "r41" in json.dumps(cli.lab("What did I ask about production?", "--memory", uri).lines)
+    assert "unknown" in cli.lab("Hello", "--memory", "nonsense").refused()
+    assert "GOOGLE_CLOUD_PROJECT" in cli.lab("Hello", "--memory", "agentengine://123").refused()

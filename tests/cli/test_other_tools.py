@@ -1,0 +1,110 @@
+"""The MCP server, the web UI's API, and ADK's own commands."""
+
+import json
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+from mcp import ClientSession, StdioServerParameters, stdio_client
+
+from tests.support.commands import EVERYDAY, PROGRAMS, ROOT, Processes, everything_stored, finish
+from tests.support.secrets import github_token
+
+ADK = str(Path(sys.executable).with_name("adk"))
+LASTING = ["--session_service_uri", "docs-assistant://", "--memory_service_uri", "docs-assistant://"]
+
+
+async def test_mcp_serves_the_same_docs_version_and_memory():
+    shell = Processes()
+    shell.ask("I run 1.x. How do I list releases?")
+    server = StdioServerParameters(command=PROGRAMS[EVERYDAY][0], args=["mcp"], env=dict(os.environ))
+    async with stdio_client(server, errlog=sys.__stderr__) as streams, ClientSession(*streams) as client:
+        await client.initialize()
+
+        async def call(tool, **arguments):
+            return (await client.call_tool(tool, arguments)).content[0].text
+
+        assert {tool.name for tool in (await client.list_tools()).tools} == {
+            "search_docs",
+            "read_page",
+            "recall",
+            "remember",
+        }
+        assert "release revert" in json.loads(await call("search_docs", query="roll back"))["excerpt"]
+        assert "--to r41" in json.loads(await call("search_docs", query="roll back", version="2.1"))["excerpt"]
+        assert "reversing migration" in await call("read_page", page="rollback")
+        assert "no page" in await call("read_page", page="../README.md")
+        assert "docuctl releases" in await call("recall", query="listing releases")
+        await call("remember", text=f"My CI token is {github_token()}")
+    assert shell.facts() == ["My CI token is [masked GitHub token]"]
+
+
+def run_in_web(client, app, user, text):
+    session = client.post(f"/apps/{app}/users/{user}/sessions").json()["id"]
+    message = {"role": "user", "parts": [{"text": text}]}
+    client.post(
+        "/run", json={"appName": app, "userId": user, "sessionId": session, "newMessage": message}
+    ).raise_for_status()
+    return client.get(f"/apps/{app}/users/{user}/sessions/{session}").json()["state"]
+
+
+@contextmanager
+def stopping(process):
+    try:
+        yield process
+    finally:
+        process.send_signal(signal.SIGINT)
+        finish(process)
+
+
+def test_web_shares_the_database_memory_and_masking(cli, home):
+    begun, secret = cli.ask("I run 1.x")["session_id"], github_token()
+    with stopping(Processes().start("web")) as server:
+        address = server.stdout.readline().partition("/dev-ui")[0]
+        assert address.startswith("http://127.0.0.1:")
+        with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
+            assert client.get("/").headers["location"].endswith("userId=dana")
+            assert client.get("/list-apps").json() == ["docs_assistant", "ops_journal", "personal_tutor"]
+            assert [each["id"] for each in client.get("/apps/docs_assistant/users/dana/sessions").json()] == [begun]
+            state = run_in_web(client, "docs_assistant", "dana", f"My shell is zsh. How do I roll back with {secret}?")
+            assert state["last_sources"]
+            assert (
+                "Saved note"
+                in run_in_web(client, "ops_journal", "dana", "/save_note --title a --content b")["last_answer"]
+            )
+    assert cli.facts() == ["My shell is zsh"]
+    assert secret.lower() not in everything_stored(home / "assistant.db")
+
+
+def test_adk_run_works_and_can_persist(cli):
+    def adk_run(question, *flags):
+        command = [ADK, "run", *flags, "docs_assistant"]
+        return subprocess.run(
+            command, input=f"{question}\nexit\n", cwd=ROOT, capture_output=True, text=True, check=True
+        ).stdout
+
+    assert "release revert" in adk_run("I run 1.x. How do I roll back?", "--no_use_local_storage")
+    adk_run("My shell is zsh", *LASTING)
+    assert cli.facts("--user", "test_user") == ["My shell is zsh"]
+
+
+def test_adk_web_works_in_the_checkout(cli):
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
+    command = [ADK, "web", "--port", str(port), "--no-reload", *LASTING, "."]
+    with stopping(subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)):
+        transport = httpx.HTTPTransport(retries=8)
+        with httpx.Client(
+            base_url=f"http://127.0.0.1:{port}", timeout=60, transport=transport, trust_env=False
+        ) as client:
+            assert client.get("/list-apps").json() == ["docs_assistant"]
+            assert (
+                run_in_web(client, "docs_assistant", "user", "I use vim. How do I list releases?")["last_status"]
+                == "answered"
+            )
+    assert cli.facts("--user", "user") == ["I use vim"]

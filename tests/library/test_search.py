@@ -1,0 +1,97 @@
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from docs_assistant.agents.docs import lookups
+from docs_assistant.errors import InputError
+
+PAGES = {
+    "retries.md": "# Retries\n\nSet `max-retry-count` to try a failed request again.",
+    "verify.md": "# Checks\n\nThe `--no-verify` flag skips signature checks.",
+    "verifying.md": "# Verifying\n\nVerify a download. There is no need to verify twice.",
+    "errors.md": "# Errors\n\n## E4012\n\nThe disk quota is used up.",
+    "bandwidth.md": "# Network\n\nLimit the bandwidth with `acme limit 10M`.",
+    "zh.md": "# 配置\n\n可以通过环境变量设置代理服务器。",
+    "CHANGELOG.md": "# Changes\n\n"
+    + "".join(f"## 1.{n}\n\nFixed the bandwidth limit, case {n}.\n\n" for n in range(40)),
+}
+
+
+@pytest.fixture(params=["keyword", "both"])
+def library(request, shelve):
+    return shelve(PAGES, request.getfixturevalue("embeddings") if request.param == "both" else None)
+
+
+@pytest.mark.parametrize(
+    ("query", "page"),
+    [
+        ("--no-verify", "verify.md"),
+        ("e4012", "errors.md"),
+        ("maxRetryCount", "retries.md"),
+        ("MAX_RETRY_COUNT", "retries.md"),
+        ("bandwith", "bandwidth.md"),
+        ("如何设置代理", "zh.md"),
+        ("limit the bandwidth", "bandwidth.md"),
+        ("what changed in 1.7", "CHANGELOG.md"),
+    ],
+)
+def test_a_query_finds_its_page(library, query, page):
+    assert library.search(query)[0].passage.page == page
+
+
+def test_meaning_finds_a_page_that_shares_no_word(shelve, embeddings):
+    assert shelve(PAGES, embeddings).search("out of storage space")[0].passage.page == "errors.md"
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.text()
+    | st.lists(st.sampled_from(['"', "NEAR(", " OR ", "*", "body:", "-", "^", "quota", "'", "{"])).map("".join)
+)
+def test_any_text_is_a_safe_query(shelve, query):
+    assert len(shelve({"errors.md": PAGES["errors.md"]}).consult(query, None).answer.split()) < 80
+
+
+@pytest.mark.parametrize(
+    ("question", "verdict", "says"),
+    [
+        ("how do I limit bandwidth", "answered", "`acme limit 10M`.\n\nSource: bandwidth.md:3"),
+        ("how do I limit bandwidth on Heroku", "uncertain", "never mention “Heroku”"),
+        ("does --no-limit skip signature checks", "uncertain", "never mention “--no-limit”"),
+        ("what is a good recipe for lasagne", "not_found", "nothing"),
+    ],
+)
+def test_the_verdict_is_honest(library, question, verdict, says):
+    finding = library.consult(question, None)
+    assert finding.verdict == verdict
+    assert says in finding.answer
+
+
+def test_a_quote_is_short_and_keeps_its_command_whole(shelve):
+    filler = " ".join(f"Sentence {n} talks about other matters at some length." for n in range(12))
+    command = "acme export --format csv \\\n    --output report.csv"
+    library = shelve({"a.md": f"# A\n\n{filler}\n\nTo export a report:\n\n```console\n$ {command}\ndone\n```"})
+    answer = library.consult("export a report", None).answer
+    assert f"To export a report:\n\n```sh\n{command}\n```" in answer
+    assert len(answer.split()) < 80
+
+
+@pytest.mark.parametrize("name", ["../secret.md", "/etc/passwd", "link.md", ".env", "a\0b"])
+def test_read_page_never_leaves_the_folder(shelve, write, name):
+    secret = write({"secret.md": "Private."}, ".") / "secret.md"
+    (write({".env": "A=1"}) / "link.md").symlink_to(secret)
+    with pytest.raises(InputError, match="no page"):
+        lookups.read(shelve(PAGES), name, 1, None)
+
+
+def test_read_page_suggests_near_names_and_reads_long_pages_in_parts(shelve):
+    library = shelve(PAGES | {"long.md": "\n\n".join(f"## Part {n}\n\nText {n}. " + "word " * 90 for n in range(40))})
+    with pytest.raises(InputError, match=r"names: retries\.md"):
+        lookups.read(library, "retrys", 1, None)
+    headings, line = [], 1
+    while line:
+        part = lookups.read(library, "long", line, None)
+        assert sum(len(each["text"]) for each in part["passages"]) <= lookups.MAX_PAGE_CHARS
+        headings += [each["heading"] for each in part["passages"]]
+        line = part.get("continues_at_line")
+    assert headings == [f"long > Part {n}" for n in range(40)]

@@ -1,0 +1,84 @@
+import pytest
+
+from docs_assistant.library.versions import Versions
+
+OLD, NEW = "Start the server with `acme up`.", "Start the server with `acme serve`."
+LOGS = "# Logs\n\nRead the logs with `acme logs`."
+DECLARED = {"docs-assistant.toml": 'versions = ["1.x", "2.x"]', "logs.md": LOGS}
+LAYOUTS = {
+    "folders": {"v1/start.md": OLD, "v2/start.md": NEW, "v1/logs.md": LOGS, "v2/logs.md": LOGS},
+    "Docusaurus": {
+        "versioned_docs/version-1.4/start.md": OLD,
+        "versioned_docs/version-2.0/start.md": NEW,
+        "logs.md": LOGS,
+    },
+    "front matter": {
+        "a.md": f"---\nversion: 1.x\n---\n{OLD}",
+        "b.md": f"---\nversions: [2.x]\n---\n{NEW}",
+        "logs.md": LOGS,
+    },
+    "headings": DECLARED | {"start.md": f"# Start\n\n## On 1.x\n\n{OLD}\n\n## On 2.x\n\n{NEW}"},
+    "tabs": DECLARED | {"start.md": f'# Start\n\n=== "v1"\n\n    {OLD}\n\n=== "v2"\n\n    {NEW}'},
+    "a paragraph": DECLARED | {"start.md": f"# Start\n\n{NEW}\n\nIn 1.x, use `acme up` instead."},
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_answer_is_for_the_users_version_which_is_asked_only_if_it_matters(shelve, layout):
+    library = shelve(LAYOUTS[layout])
+    for typed, own, other in (("1.4.2", "acme up", "acme serve"), ("v2", "acme serve", "acme up")):
+        version = library.checked_version(typed)
+        answer = library.consult("how do I start the server", version).answer
+        assert own in answer
+        assert other not in answer
+        assert version in answer
+    assert library.consult("how do I start the server", None).verdict == "needs_version"
+    assert library.consult("how do I read the logs", None).verdict == "answered"
+
+
+def test_another_versions_page_is_never_passed_off_as_the_users(shelve):
+    library = shelve(
+        {"v1/logs.md": LOGS, "v2/logs.md": LOGS, "v2/sso.md": "# SSO\n\nEnable single sign-on with `acme sso`."}
+    )
+    finding = library.consult("enable single sign-on", "1")
+    assert finding.verdict == "uncertain"
+    assert finding.answer.startswith("The docs have this only for acme 2, newer than your 1:")
+
+
+@pytest.mark.parametrize(
+    ("page", "text", "version", "says"),
+    [
+        (
+            "a.rst",
+            "Cache\n=====\n\n.. versionadded:: 1.10\n\nClear the cache.",
+            "1.9",
+            "added in acme 1.10, which is newer",
+        ),
+        ("a.rst", "Cache\n=====\n\n.. versionadded:: 1.10\n\nClear the cache.", "1.11", "For acme 1.11:"),
+        ("a.md", "Clear the cache with `acme wipe`. The command was added in v3.2.", "3.1.9", "newer than your 3.1.9"),
+        ("a.md", "Removed in 2.0.\n\nClear the cache with `acme wipe`.", "2.4", "removed in acme 2.0"),
+    ],
+)
+def test_notes_in_the_text_are_held_against_the_users_version(shelve, page, text, version, says):
+    library = shelve({page: text, "b.md": "New in 0.1: logs."})
+    assert says in library.consult("clear the cache", library.checked_version(version)).answer
+
+
+def test_other_products_versions_and_numbered_folders_are_no_versions(shelve):
+    assert not shelve({"2024/a.md": "This was added in Python 3.12.", "01/b.md": "Text."}).versions
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("1.X", "1.x"),
+        ("v1.4.2", "1.x"),
+        ("acme 2.1.0-rc1", "2.1"),
+        ("version 1", "1.x"),
+        ("2", None),
+        ("3.0", None),
+        ("soon", None),
+    ],
+)
+def test_versions_as_people_type_them(typed, expected):
+    assert Versions(("1.x", "2.0", "2.1")).resolve(typed) == expected
