@@ -152,6 +152,10 @@ def announce(before: str, after: str) -> None:
         notice(f"Masked before storing or sending: {listed(list(kinds))}.")
 
 
+def without_masks(text: str) -> str:
+    return _MASK.sub("", text)
+
+
 def _mask_shape(match: re.Match[str]) -> str:
     return f"[masked {list(_SHAPES)[(match.lastindex or 1) - 1]}]"
 

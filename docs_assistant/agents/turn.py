@@ -52,6 +52,7 @@ async def run_turn(
     piped: str = "",
     off_the_record: bool = False,
     on_event: Callable[[Event], None] | None = None,
+    on_session: Callable[[str], None] = lambda _: None,
 ) -> Turn:
     """Ask in a session, or in a new one. When this returns, the turn is stored. With `on_event`, replies stream."""
     checked_id(user, "user")
@@ -65,6 +66,7 @@ async def run_turn(
     )
     is_new = session_id is None
     async with _taking_turn(runner, user, session_id) as session:
+        on_session(session.id)
         if getattr(getattr(runner.agent, "model", None), "model", None) == BUILTIN and not text.startswith("/"):
             notice_once("Using the built-in model, which only quotes. Set DOCS_ASSISTANT_MODEL to add a chat model.")
         opening = outcome.opening_state(runner.agent, session.state)

@@ -8,7 +8,7 @@ from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.sessions import SessionStore
 from docs_assistant.agents.turn import Turn, run_turn
 from docs_assistant.cli import console, views
-from docs_assistant.errors import ModelError
+from docs_assistant.errors import InputError, ModelError
 
 
 class Conversation:
@@ -24,6 +24,7 @@ class Conversation:
 
     async def say(self, text: str, *, piped: str = "", off_the_record: bool = False) -> Turn:
         view = None if self._as_json else views.TurnView()
+        before = self.session_id
         try:
             if view:
                 view.surface.working("thinking")
@@ -35,7 +36,11 @@ class Conversation:
                 piped=piped,
                 off_the_record=off_the_record,
                 on_event=view.on_event if view else None,
+                on_session=lambda name: setattr(self, "session_id", name),  # it goes on after Ctrl-C or a failure
             )
+        except InputError:
+            self.session_id = before
+            raise
         except ModelError:
             if view and self._runner.app_name == names.DOCS:
                 view.surface.close()
@@ -44,7 +49,6 @@ class Conversation:
         finally:
             if view:
                 view.surface.close()
-        self.session_id = turn.session.id
         if not view:
             console.emit(turn.as_dict())
         elif self._runner.app_name == names.DOCS:

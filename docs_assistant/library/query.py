@@ -9,6 +9,7 @@ from docs_assistant import words
 from docs_assistant.embedding import Encoder
 from docs_assistant.library.index import Index
 from docs_assistant.ranking import Floats
+from docs_assistant.redaction import without_masks
 
 _MAX_CHARS = 2000
 _MAX_TERMS = 48
@@ -43,7 +44,7 @@ class Query:
 def parse(question: str, context: str, product: str, index: Index, encoder: Encoder | None, semantic: bool) -> Query:
     """`context` is what the question refers to: the one before it, or a piped log."""
     pages = _PAGE.findall(context[-_MAX_CHARS:])
-    text, context = gist(question), gist(_PAGE.sub("", context))
+    text, context = without_masks(gist(question)), without_masks(gist(_PAGE.sub("", context)))
     asked = list(dict.fromkeys(words.content_words(text)))[:_MAX_TERMS]
     around = list(dict.fromkeys(words.terms(context)))[:_MAX_TERMS]
     spoken = words.words(text)[:_MAX_TERMS]

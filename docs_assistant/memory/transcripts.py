@@ -129,6 +129,10 @@ def undo_turn(connection: Connection, user: str, app: str, session: str, invocat
         return
     delete = f"DELETE FROM events WHERE {_OF_SESSION} AND invocation_id = :invocation"
     run(connection, delete, app=app, user=user, session=session, invocation=invocation)
+    latest = f"SELECT max(timestamp) FROM events WHERE {_OF_SESSION}"
+    rewind = f"""UPDATE sessions SET update_time = coalesce(({latest}), create_time)
+        WHERE app_name = :app AND user_id = :user AND id = :session"""
+    run(connection, rewind, app=app, user=user, session=session)
     edit_state(connection, lambda _: earlier, "sessions", app, user, session)
 
 

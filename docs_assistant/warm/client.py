@@ -1,7 +1,8 @@
 """Hands a command to the warm server. It uses the C modules behind `socket` and `signal`, which import far faster.
 
-The exchange: the client sends its streams, folder and command; the forked process answers with its pid; the client
-says go. Until then, either side may give up, and the client runs the command itself. After that, it never does.
+The forked process sends its pid. Only then does the client send its streams, folder and command, so that a stuck
+server never holds them. The process says that it has begun: without that word the client runs the command itself,
+and after it, never.
 """
 
 import _signal  # type: ignore[import-not-found]
@@ -22,10 +23,8 @@ def run(program: str, argv: list[str]) -> int | None:
         return None
     connection = _socket.socket(_socket.AF_UNIX)
     try:
-        process = _offer(connection, program, argv, environment)
-        _forward_signals(process)
-        connection.settimeout(None)
-        connection.sendall(b"!")
+        _forward_signals(_connect(connection, environment))
+        _hand_over(connection, program, argv, environment)
     except (OSError, ValueError):
         connection.close()
         _forward_signals(None)
@@ -49,7 +48,7 @@ def _can_be_handed_over(argv: list[str]) -> bool:
         return True
 
 
-def _offer(connection: _socket.socket, program: str, argv: list[str], environment: dict[str, str]) -> int:
+def _connect(connection: _socket.socket, environment: dict[str, str]) -> int:
     folder = address.open_private(address.folder(environment))
     try:
         connection.settimeout(_PATIENCE_SECONDS)
@@ -58,6 +57,11 @@ def _offer(connection: _socket.socket, program: str, argv: list[str], environmen
         os.close(folder)
     if not address.is_own_user(connection):
         raise PermissionError("another user's server")
+    return int(connection.recv(16))
+
+
+def _hand_over(connection: _socket.socket, program: str, argv: list[str], environment: dict[str, str]) -> None:
+    connection.settimeout(None)
     os.umask(umask := os.umask(0))
     request = marshal.dumps((program, argv, environment, umask, os.getpid()))
     here = os.open(".", os.O_PATH)
@@ -65,7 +69,8 @@ def _offer(connection: _socket.socket, program: str, argv: list[str], environmen
     connection.sendmsg([len(request).to_bytes(4, "big")], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptors)])
     os.close(here)
     connection.sendall(request)
-    return int(connection.recv(16))
+    if not connection.recv(1):
+        raise ConnectionAbortedError("the command was not begun")
 
 
 def _forward_signals(process: int | None) -> None:

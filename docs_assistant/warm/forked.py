@@ -17,7 +17,9 @@ _LIMITS = (resource.RLIMIT_FSIZE, resource.RLIMIT_NOFILE, resource.RLIMIT_AS, re
 
 
 def serve(connection: socket.socket, run: Callable[[str, list[str]], int]) -> None:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     connection.settimeout(5)
+    connection.sendall(str(os.getpid()).encode())
     header, descriptors, _, _ = socket.recv_fds(connection, 4, 4)
     with connection.makefile("rb") as stream:
         program, argv, environment, umask, client = marshal.loads(stream.read(int.from_bytes(header, "big")))
@@ -36,12 +38,8 @@ def serve(connection: socket.socket, run: Callable[[str, list[str]], int]) -> No
     tempfile.tempdir = None
     notices.reset()
     _reopen_streams()
-    signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    connection.sendall(str(os.getpid()).encode())
-    if connection.recv(1) != b"!":
-        return
     _end_with(connection)
+    connection.sendall(b"!")
     status = run(program, argv)
     os.closerange(0, 3)  # whoever reads our pipes must not wait for this process to be torn down
     connection.sendall(bytes([status % 256]))

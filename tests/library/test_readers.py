@@ -40,7 +40,8 @@ CASES = {
     "HTML comment": ("a.md", "# T\n<!--\nhidden\n\n# too\n-->\nShown.", [("T", 7, "Shown.")]),
     "MDX": (
         "a.mdx",
-        "import Tabs from '@theme/Tabs';\n\n# T\n<Tabs>\n  <TabItem value='x' label='npm'>\n      Add it.\n  </TabItem>\n</Tabs>",
+        "import Tabs from '@theme/Tabs';\n\n# T\n<Tabs>\n"
+        "  <TabItem value='x' label='npm'>\n      Add it.\n  </TabItem>\n</Tabs>",
         [("T", 5, "npm:\n\nAdd it.")],
     ),
     "Docusaurus admonition": ("a.md", "# T\n:::tip\nGo slowly.\n:::", [("T", 3, "Go slowly.")]),
@@ -74,7 +75,8 @@ CASES = {
     "substitution": ("a.rst", ".. |p| replace:: acme\n\nT\n=\n\nUse |p|.", [("T", 6, "Use acme.")]),
     "HTML": (
         "a.html",
-        "<nav>Menu</nav>\n<h1>T</h1>\n<h2>Run</h2>\n<p>Use <code>up</code>.</p><script>x()</script>\n<pre>a &lt;b&gt;</pre>",
+        "<nav>Menu</nav>\n<h1>T</h1>\n<h2>Run</h2>\n"
+        "<p>Use <code>up</code>.</p><script>x()</script>\n<pre>a &lt;b&gt;</pre>",
         [("T > Run", 4, "Use `up`.\n\n```\na <b>\n```")],
     ),
     "plain text": (

@@ -30,8 +30,13 @@ def cited(reply: str, passages: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def by_overlap(reply: str, passages: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    terms = set(words.terms(reply))
-    return sorted(passages, key=lambda each: -len(terms & set(words.terms(each["text"]))))
+    """First those that hold the reply's code, then those that share most of its words."""
+    terms, spans = set(words.terms(reply)), re.findall(r"`([^`\n]+)`", reply)
+
+    def shared(passage: dict[str, Any]) -> tuple[int, int]:
+        return sum(span in passage["text"] for span in spans), len(terms & set(words.terms(passage["text"])))
+
+    return sorted(passages, key=shared, reverse=True)
 
 
 def sources(reply: str, passages: list[dict[str, Any]]) -> list[dict[str, Any]]:

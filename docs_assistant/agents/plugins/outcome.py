@@ -61,6 +61,6 @@ class OutcomePlugin(BasePlugin):
             delta.update({names.SOURCES: []} if key == names.ANSWER else {})
             event.error_code = event.error_code or (str(event.finish_reason) if text else None)
 
-    async def after_agent_callback(self, *, agent: BaseAgent, callback_context: CallbackContext) -> None:
-        if callback_context.state.get(names.STATUS) == "interrupted":  # a wholly empty response makes no event
-            callback_context.state[names.STATUS] = "truncated"
+    async def after_model_callback(self, *, callback_context: CallbackContext, llm_response: LlmResponse) -> None:
+        if is_reply(llm_response) and not llm_response.content:  # ADK would make no event of it
+            llm_response.content = types.Content(role="model", parts=[])
