@@ -8,13 +8,13 @@ from __future__ import annotations
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from argparse import Namespace
+    from argparse import ArgumentParser
     from typing import Any
 
     from google.adk.agents.base_agent import BaseAgent
 
 
-def parse(argv: list[str]) -> Namespace:
+def build_parser() -> ArgumentParser:
     from docs_assistant.cli.flags import Parser, add_flags
 
     parser = Parser(
@@ -29,7 +29,7 @@ def parse(argv: list[str]) -> Namespace:
     parser.add_argument("--remember", action="store_true", help="add the question's session to memory afterwards")
     parser.add_argument("--followup", metavar="TEXT", help="a second question, in a new session of the same process")
     parser.add_argument("--memory", default="process", help="process (default: lost at exit), database, or an ADK URI")
-    return parser.parse_args(argv)
+    return parser
 
 
 async def run_questions(options: Any, agent: BaseAgent | None = None) -> list[dict[str, Any]]:
@@ -70,7 +70,7 @@ async def run_questions(options: Any, agent: BaseAgent | None = None) -> list[di
 
 
 def main(argv: list[str]) -> int:
-    options = parse(argv)
+    options = build_parser().parse_args(argv)
     from docs_assistant.cli.running import guarded, run_async
 
     return guarded(lambda: run_async(run_questions(options)))

@@ -57,9 +57,7 @@ def main():
         with scratch_home() as home:
             queries = generate(folder := home / "acme", count, vocabulary)
             seconds, peak = timed([*EVERYDAY, "index", "--pages", folder])
-            print(
-                f"{count:,} pages: indexed in {seconds:.0f} s ({1000 * seconds / count:.1f} ms a page), peak {peak:.0f} MiB"
-            )
+            print(f"{count:,} pages: indexed in {seconds:.0f} s, peak {peak:.0f} MiB")
             searches, plain = [], []
             for number, query in enumerate(queries):
                 searches.append(search_seconds(folder, query))
@@ -67,9 +65,8 @@ def main():
             share = statistics.median(searches) / statistics.median(plain)
             print(f"  search {spread(searches)}: {share:.1%} of the plain client's start-up, {spread(plain)}")
             fresh = {"DOCS_ASSISTANT_HOME": str(home / "fresh")}
-            print(
-                f"  first question, with no index: {timed([*EVERYDAY, 'ask', queries[0], '--pages', folder], **fresh)[0]:.1f} s"
-            )
+            first, _ = timed([*EVERYDAY, "ask", queries[0], "--pages", folder], **fresh)
+            print(f"  first question, with no index: {first:.1f} s")
 
 
 if __name__ == "__main__":

@@ -182,7 +182,7 @@ def _about_thing(clause: str, trusted: bool) -> Statement | None:
     )
     is_lasting = _is_lasting(thing) and (_is_name(value) or is_label or topic in ("role", "team"))
     is_about_another = "'" in thing or bool(
-        re.search(r"(?i)colleague|coworker|boss|friend|teammate|^manager|lead$", thing)
+        re.search(r"(?i)colleague|coworker|boss|friend|teammate|intern|customer|client|user|^manager|lead$", thing)
     )
     if trusted or (
         not is_about_another and not re.match(r"\w+ing ", value) and (is_named or is_lasting or _kind(value))

@@ -24,7 +24,10 @@ _MAX_TERMS = 24
 _DAY = 86_400
 _NEIGHBOURS = {-1: 0.8, 1: 0.6, -2: 0.6, 2: 0.5}  # how much a term counts when it stands so many messages away
 _RELATED_SIMILARITY = 0.33
-_RELATED_COVERAGE = 0.34
+_RELATED_COVERAGE = 0.5
+_RELATED_COVERAGE_ALONE = 0.34  # without embeddings, words are all there is to go by
+_CLOSE_SIMILARITY = 0.25
+_SMALL = 50  # up to so many episodes, being in the right conversation is not evidence enough
 _NEVER_THE_SUBJECT = frozenset(words.terms("ask tell told say said talk discuss mention remember remind earlier"))
 
 
@@ -79,11 +82,14 @@ def search(
     subject = [] if set(terms) <= TALKING_TERMS else [term for term in terms if term not in _NEVER_THE_SUBJECT]
 
     scores, coverage = _word_evidence(connection, scope, line, subject)
-    related = coverage >= _RELATED_COVERAGE
+    related, is_close = coverage >= (_RELATED_COVERAGE if similarities else _RELATED_COVERAGE_ALONE), coverage > 0
     if similarities and subject:
         meaning, closeness = _meaning_evidence(line, similarities(text)[line.numbers])
         scores += meaning
         related |= closeness + 0.3 * coverage >= _RELATED_SIMILARITY
+        is_close |= closeness >= _CLOSE_SIMILARITY
+    if related.any():  # once the subject is plainly known, weaker evidence will do
+        related |= is_close | (np.isin(line.conversation, line.conversation[related]) & (line.size > _SMALL))
     by_named = np.isin(line.traits["author"], [episodes.author_code(name) for name in named])
     scores += 2.5 * by_named + _prior(line, asks_when=bool(re.match(r"(?i)\W*(when|how long)\b", query)))
     if not subject:  # "what did we talk about yesterday?" asks for a time or a speaker alone
@@ -96,8 +102,6 @@ def search(
         scores += 2.2 * within + 3.7 * (within if period.is_relative else soon_after)
         if not subject or (period.is_relative and (related & within).any()):
             related &= within
-    if related.sum() >= limit and subject and not (period and period.is_relative):
-        related[:] = True  # the subject is plainly known, so the ranking alone decides
     recency = (line.traits["at"] - line.traits["at"].min()) / max(np.ptp(line.traits["at"]), 1)
     top = ranking.best(np.where(related, scores + 0.05 * recency, -np.inf), limit)
     found = episodes.numbered(connection, scope, line.numbers[top].tolist())

@@ -33,9 +33,11 @@ class VectorStore:
         """The next texts to embed, by number, and how many episodes will then be done."""
         start = scope.embedded if scope.model == self.model else 0
         end = min(start + limit, scope.episodes)
-        query = f"""SELECT key, CASE role WHEN 'user' THEN text ELSE substr(text, 1, {_REPLY_CHARS}) END
+        query = f"""SELECT key, CASE author WHEN :app THEN substr(text, 1, {_REPLY_CHARS}) ELSE text END
             FROM assistant_episodes WHERE key >= :first AND key < :end ORDER BY key"""
-        rows = run(connection, query, first=scope.key(Kind.EPISODE, start), end=scope.key(Kind.EPISODE, end))
+        rows = run(
+            connection, query, app=scope.app, first=scope.key(Kind.EPISODE, start), end=scope.key(Kind.EPISODE, end)
+        )
         return {key - scope.key(Kind.EPISODE): text for key, text in rows}, end
 
     def store(self, connection: Connection, seen: Scope, numbers: list[int], vectors: Floats, done: int) -> None:

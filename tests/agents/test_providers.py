@@ -237,3 +237,10 @@ def test_commands_that_the_docs_lack_are_named(cli, provider):
 def test_the_users_own_values_are_no_inventions(reply, invented):
     docs = "`acme push <service> --env production`, `acme -r repo backup /srv`, `acme release revert <release>`"
     assert grounding.unverified(reply, docs, "push billing with --mine", "acme", lambda _: False) == invented
+
+
+def test_a_tool_that_breaks_fails_the_turn(cli, monkeypatch):
+    monkeypatch.setattr("docs_assistant.agents.docs.lookups.search", lambda *_: 1 / 0)
+    result = cli("ask", QUESTION, "--json")
+    assert (result.status, result.out) == (1, "")
+    assert cli.json("sessions", "list")[0]["status"] == "failed"

@@ -17,6 +17,7 @@ from docs_assistant.settings import BUILTIN
 
 FAILED = "TURN_FAILED"
 """The `error_code` of the event that ends a failed turn. Its message is the line for the user."""
+_ABORTED = "INVOCATION_ABORTED"  # ADK's code for a cancelled turn
 
 
 def opening_state(agent: object, state: Any) -> dict[str, Any]:
@@ -50,6 +51,8 @@ class OutcomePlugin(BasePlugin):
         key = getattr(agent, "output_key", None)
         if key not in (names.ANSWER, names.LESSON) or not (event.content or event.error_code or event.finish_reason):
             return
+        if event.error_code == _ABORTED:
+            return
         if not is_reply(event):
             delta.pop(key, None)  # ADK would join what the model says before a tool call to its reply
             return
@@ -57,7 +60,8 @@ class OutcomePlugin(BasePlugin):
         if text and not event.error_code and event.finish_reason in (None, types.FinishReason.STOP):
             delta.update({key: text, names.STATUS: delta.get(names.STATUS, "answered")})
         else:
-            delta.update({key: "", names.STATUS: "failed" if event.error_code == FAILED else "truncated"})
+            has_failed = event.error_code == FAILED or not event.content  # only a model's response has content
+            delta.update({key: "", names.STATUS: "failed" if has_failed else "truncated"})
             delta.update({names.SOURCES: []} if key == names.ANSWER else {})
             event.error_code = event.error_code or (str(event.finish_reason) if text else None)
 
