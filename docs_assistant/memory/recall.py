@@ -27,7 +27,7 @@ _RELATED_SIMILARITY = 0.33
 _RELATED_COVERAGE = 0.5
 _RELATED_COVERAGE_ALONE = 0.34  # without embeddings, words are all there is to go by
 _CLOSE_SIMILARITY = 0.25
-_SMALL = 50  # up to so many episodes, being in the right conversation is not evidence enough
+_SMALL = 50  # up to so many episodes, weak evidence would only let in noise
 _NEVER_THE_SUBJECT = frozenset(words.terms("ask tell told say said talk discuss mention remember remind earlier"))
 
 
@@ -89,7 +89,8 @@ def search(
         related |= closeness + 0.3 * coverage >= _RELATED_SIMILARITY
         is_close |= closeness >= _CLOSE_SIMILARITY
     if related.any():  # once the subject is plainly known, weaker evidence will do
-        related |= is_close | (np.isin(line.conversation, line.conversation[related]) & (line.size > _SMALL))
+        is_close |= np.isin(line.conversation, line.conversation[related])
+        related |= is_close if line.size > _SMALL else coverage > 0
     by_named = np.isin(line.traits["author"], [episodes.author_code(name) for name in named])
     scores += 2.5 * by_named + _prior(line, asks_when=bool(re.match(r"(?i)\W*(when|how long)\b", query)))
     if not subject:  # "what did we talk about yesterday?" asks for a time or a speaker alone
