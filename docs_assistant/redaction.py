@@ -12,15 +12,21 @@ from docs_assistant.notices import notice
 from docs_assistant.strings import listed, repair
 
 _SECRET_WORD = (
-    r"(?=[acelmkpst])(?:pass(?:word|wd|phrase)|(?<![a-z])pass|(?<=[_-])pwd?|secret|token|credentials?|(?<![a-z])auth|"
-    r"(?:api|access|private|secret|signing|encryption|account|license|master|client|app|auth|session)[_ -]?key"
-    r"(?:[_-]?(?:base|data))?|(?-i:(?<=[A-Z]_)KEY))"
+    r"(?=[acelmpst])(?:pass(?:word|wd|phrase)|(?<![a-z])p(?:ass|wd)|(?-i:(?<=[a-z])Pass)|(?<=[_-])pw|secret|token"
+    r"|credentials?|(?:api|access|private|secret|signing|encryption|account|license|master|client|app|auth|session)"
+    r"[_ -]?key(?:[_-]?(?:base|data))?)"
 )
-_SECRET_NAME = re.compile(_SECRET_WORD + "$", re.IGNORECASE)
+# Under these names a value counts only if it looks like a password: SORT_KEY=name and TOKEN_TTL=60 are none.
+_WEAK_WORD = (
+    rf"(?:{_SECRET_WORD}(?:s|[_-](?!file|path|dir|url|uri|name|id\b|arn|command|cmd|type|hash|sha)\w{{1,20}}+)"
+    r"|(?<![a-z])auth|(?<=[a-z]_)(?<!cache_)(?<!public_)(?<!sort_)(?<!primary_)key)"
+)
+_SECRET_NAME = re.compile(f"(?:{_SECRET_WORD}|authorization)$", re.IGNORECASE)
 _VALUE = (
-    r"""(?:\\"(?P<escaped>[^"\\\n]{1,4096}+)\\"|"(?P<double>(?:[^"\\\n]|\\.){1,4096}+)"|'(?P<single>[^'\n]{1,4096}+)'"""
-    r"""|["']?(?P<secret>[^\s"'`]++))"""
+    r"""(?:\\"(?P<escaped>[^"\\\n]{1,4096}+)\\"|[bfru]?"(?P<double>(?:[^"\\\n]|\\.){1,4096}+)"|"""
+    r"""[bfru]?'(?P<single>[^'\n]{1,4096}+)'|["'`]?(?P<secret>(?:[^\s"'`&;]|'(?=\w)|[&;](?![\w ]{1,30}=))++))"""
 )
+_SIGN = r"""(?:\*\*|\\?["']?\]?)(?:: ?\w{1,10} (?==))?[ \t]{0,40}(?P<sign>=>|:=|=(?!=)|:(?!:))(?:\*\* )?[ \t]{0,40}"""
 _PLACEHOLDER = re.compile(
     r"""\$[A-Z][A-Z_]*\d?(?:/.*)?|[01]|https?://[^@]*|\$[a-z_]+|\$[{(].*|\$env:.*|%\w+%|%s|<.*|\{.*|\[.*|\(.*|[*x.#…_-]+|[|>][-+]?
     |(?i:(?:your|my|the|some|example|sample|dummy|fake|replace|insert|enter)(?:[-_ ][a-z]+)+|.*[-_]here
@@ -57,12 +63,17 @@ _SHAPES = {
     "Twilio key": r"SK[a-f0-9]{32}\b",
     # Groq, xAI and Linear; then Grafana, Sentry, Atlassian and Tailscale
     "API key": r"(?:gsk_|xai-|lin_api_)[A-Za-z0-9]{30,}+|(?:glsa_|glc_|sntry[su]_|ATATT3|tskey-)[\w+/=-]{30,}+",
-    "JWT": r"eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
+    "JWT": r"(?<!_)eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*+",
 }
-_SHAPE = re.compile(r"(?:(?<![\w-])|(?<=\\n))(?:" + "|".join(f"({shape})" for shape in _SHAPES.values()) + ")")
+_SHAPE = re.compile(
+    r"(?:(?<![A-Za-z0-9-])|(?<=\\[nt])|(?<=%[23][0-9A-F]))(?:"
+    + "|".join(f"({shape})" for shape in _SHAPES.values())
+    + ")"
+)
 _PRIVATE_KEY = re.compile(  # to the END line; a paste that was cut short is masked as far as it looks like a key
     r"-----BEGIN [A-Z0-9 ]{0,40}PRIVATE KEY(?: BLOCK)?-----"
-    r"(?:(?:(?!-----)[\s\S]){1,16384}+-----END [A-Z0-9 ]{0,60}-----|(?:(?:\s|\\n)++[\w+/=]{16,}+)++)"
+    r"(?:(?:(?!-----)[\s\S]){1,16384}+-----END [A-Z0-9 ]{0,60}-----|"
+    r"(?:(?:\s|\\n)++(?:[\w+/=]{16,}+|(?:Proc-Type|DEK-Info): \S++))++)"
 )
 
 # Secrets that only their surroundings give away: the kind, words of which one must occur, and the pattern.
@@ -73,7 +84,7 @@ _SETTINGS = [
     (kind, hints.split(), re.compile(pattern, re.IGNORECASE))
     for kind, hints, pattern in (
         ("URL password", "@", r"://[^\s:/@]{0,128}+:(?!\d+[/?#])(?P<secret>[^\s/]{1,256})@(?=[\w\[])"),
-        ("URL password", "@", r"://[^\s:/@]{1,128}+:(?!\d+[/?#])(?P<secret>[\w/+=]{1,256}+)@(?=[\w\[])"),
+        ("URL password", "@", r"://[^\s:/@]{1,128}+:(?!\d+[/?#])(?P<secret>[^\s@]{1,256}+)@(?=[\w\[])"),
         ("URL password", "@", r"://(?P<secret>(?=[a-z]{0,255}\d)\w{24,256}+)@"),
         ("URL signature", "sig key=", r"[?&](?:sig|signature|x-amz-signature|key)=(?P<secret>[\w%+/=-]{16,}+)"),
         (
@@ -94,7 +105,10 @@ _SETTINGS = [
         ),
         ("secret value", "value:", rf"name: [\w-]{{0,64}}?{_SECRET_WORD}\n{_GAP}value: {_VALUE}"),
         ("secret value", "--value", rf"--key[ =][\w-]{{0,64}}?{_SECRET_WORD} --value[ =]{_VALUE}"),
-        ("secret value", _NAMES, rf"{_SECRET_WORD}{_QUOTE}\]?{_GAP}(?P<sign>=>|:=|=(?!=)|:(?!:)){_GAP}{_VALUE}"),
+        ("secret value", _NAMES, rf"{_SECRET_WORD}{_SIGN}{_VALUE}"),
+        ("secret value", "</", rf"{_SECRET_WORD}>(?P<secret>[^<\s]{{1,256}}+)</"),
+        ("secret value", _NAMES, rf"(?P<weak>{_WEAK_WORD}){_SIGN}{_VALUE}"),
+        ("secret value", _NAMES, rf"(?P<weak>{_SECRET_WORD})(?: |: ?[|>]?-?\n{_GAP}){_VALUE}"),
         (
             "secret value",
             _NAMES,
@@ -141,8 +155,15 @@ def mask_data(value: Any, is_public: IsPublic | None = None) -> Any:
     masked = {}
     for key, item in value.items():
         name = value.get("key", key) if key == "value" else key  # {"key": "api_token", "value": …}
-        is_secret = isinstance(item, str) and item and _SECRET_NAME.search(str(name)) and not _is_placeholder(item)
-        masked[mask_data(key)] = "[masked secret value]" if is_secret else mask_data(item, is_public)
+        if (
+            _SECRET_NAME.search(str(name))
+            and item
+            and not isinstance(item, dict | bool)
+            and not _is_placeholder(str(item).lstrip("["))
+        ):
+            masked[mask_data(key)] = "[masked secret value]" if not _MASK.search(str(item)) else mask_data(item)
+        else:
+            masked[mask_data(key)] = mask_data(item, is_public)
     return masked
 
 
@@ -165,35 +186,51 @@ def _values(pattern: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str]
         groups = match.groupdict()
         name = next(name for name in ("secret", "double", "single", "escaped") if groups.get(name))
         value = groups[name]
-        if _is_placeholder(value):
-            continue
-        if name == "secret":  # unquoted, so it may have run into what follows
-            value = re.split(r"[&;](?=[\w ]{1,30}=)", value, maxsplit=1)[0].rstrip(",;.)}\\") or value
-            if _is_placeholder(value) or _is_prose(match, value):
-                continue
-        yield match, match.start(name), match.start(name) + len(value)
+        if name == "secret" and not _is_placeholder(value):  # unquoted, so it may have run into what follows
+            value = value.rstrip(",;.)}\\") or value
+        is_harmless = _is_placeholder(value) or ("weak" in groups and not _looks_like_password(value))
+        if not is_harmless and not (name == "secret" and _is_prose(match, value)):
+            yield match, match.start(name), match.start(name) + len(value)
 
 
 def _is_placeholder(value: str) -> bool:
-    return bool(_PLACEHOLDER.fullmatch(value[:200]))
+    is_random = (
+        not value.startswith(("$", "<", "{", "[masked", "http")) and "." not in value and _looks_random(value, 12)
+    )
+    return (bool(_PLACEHOLDER.fullmatch(value[:200])) and not is_random) or not re.search(r"\w", value)
+
+
+def _looks_like_password(value: str) -> bool:
+    """Letters and digits mixed, and not a UUID, commit id, version or dashed name."""
+    is_id = re.fullmatch(
+        r"(?i)[\da-f]{8}-[\da-f-]{27}|[\da-f]{7,12}|[\da-f]{40}|sha\d+:.*|(?-i:[a-z\d]+(?:[-./:_][a-z\d]+)+)", value
+    )
+    return len(value) >= 8 and bool(re.search(r"\d", value) and re.search("[A-Za-z]", value)) and not is_id
 
 
 def _is_prose(match: re.Match[str], value: str) -> bool:
     """Whether "token: expired again" or "the password is wrong" is a sentence, not a setting."""
     sign = match.groupdict().get("sign")
     is_word = bool(re.fullmatch(r"[A-Za-z]?[a-z]{0,14}(?:-[a-z]{1,14})?[?!:]?|[A-Z]{1,8}|\d{1,3}", value))
+    if sign in ("is", "was") and match.start("secret") and match.string[match.start("secret") - 1] == "`":
+        return False
     if sign in ("is", "was"):
         return is_word or len(value) < 6 or not re.search(r"\d|[a-z][A-Z]|\w[^\w\s./-]", value)
     rest = match.string[match.end() : match.end() + 2]
     goes_on = bool(re.match(r" +[^\s#-]", rest)) or value.endswith("?")
+    is_token = match[0].lower().startswith("token")  # also the word for a unit of text
+    if is_token and value.isdecimal() and len(value) < 7:
+        return True
     if sign == ":":
         before = match.string[max(match.start() - 60, 0) : match.start()].rpartition("\n")[2]
-        return is_word and (goes_on or len(before.split()) > 2)
+        return is_word and (
+            goes_on or len(before.strip("- ").split()) > (0 if is_token and before.endswith(" ") else 2)
+        )
     return (
         is_word and match[0].startswith("--") and sign is None and (goes_on or len(value) < 5 or value in _FLAG_NOUNS)
     )
 
 
-def _looks_random(value: str) -> bool:
+def _looks_random(value: str, least: int = 16) -> bool:
     changes = len(re.findall(r"[a-z](?=[A-Z0-9])|[A-Z](?=[0-9])|[0-9](?=[A-Za-z])", value))
-    return len(value) >= 16 and changes >= len(value) // 5 and "EXAMPLE" not in value
+    return len(value) >= least and changes >= len(value) // 5 and "EXAMPLE" not in value

@@ -96,7 +96,7 @@ def load(flags: object = None, *, lab: bool = False) -> Settings:
     return Settings(
         user=checked_id(choose("user", _login_name()), "user"),
         db=choose("db", LAB_DB if lab else str(folders.database), is_path=True),
-        pages=Path(choose("pages", str(BUNDLED_PAGES), is_path=True)).expanduser(),
+        pages=Path(os.path.expanduser(choose("pages", str(BUNDLED_PAGES), is_path=True))),
         model=choose("model", DEFAULT_GEMINI if has_own_key else BUILTIN).strip(),
         embeddings=choose("embeddings", DEFAULT_EMBEDDINGS),
         warm=choose("warm", str(warm_by_default)).lower() not in _NO and sys.platform == "linux",
@@ -123,7 +123,7 @@ def _read_env_file(path: Path) -> dict[str, str]:
 
 def _beside(value: str, env_file: Path) -> str:
     """A relative path in a `.env` starts from that file, not from wherever the command runs."""
-    return value if "://" in value else str(env_file.parent / Path(value).expanduser())
+    return value if "://" in value else str(env_file.parent / os.path.expanduser(value))
 
 
 def _login_name() -> str:

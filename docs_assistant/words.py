@@ -18,8 +18,9 @@ STOP_WORDS = frozenset(
     whether which while who whom whose why will with won would you your yours""".split()  # noqa: SIM905
 )
 
-_CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
-_TOKEN = re.compile(rf"([{_CJK}]+)|([^\W_{_CJK}]+(?:(?:[-_.]|::)[^\W_{_CJK}]+)*)")
+ASKING_FOR_MORE = frozenset({"tell", "more", "explain", "details"})
+CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af"
+_TOKEN = re.compile(rf"([{CJK}]+)|([^\W_{CJK}]+(?:(?:[-_.]|::)[^\W_{CJK}]+)*)")
 _PIECE = re.compile(r"[^\W_]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _ACCENT = re.compile("[\u0300-\u036f]")

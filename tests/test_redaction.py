@@ -44,6 +44,17 @@ SETTINGS = [
     "Server=db;User Id=sa;Password={};Encrypt=true",
     "my password is {}",
     "X-Api-Key: {}",
+    "https://example.com/?auth=true&password={}&page=2",
+    "Uid=a;Pwd={};",
+    "DB_PASSWORD_PROD={}",
+    "dbPass={}",
+    "openai_key = b'{}'",
+    'const apiKey: string = "{}"',
+    "my password is `{}`",
+    "**password**: {}",
+    "<password>{}</password>",
+    "password: |\n  {}",
+    "ENV API_TOKEN {}",
 ]
 HARMLESS = [
     f"commit {noise(40, HEX)}",
@@ -59,6 +70,10 @@ HARMLESS = [
     "The token is expired, and my password is wrong.",
     "error: invalid token: unexpected end of input",
     "max_tokens=1024 tokenizer=fast bypass=true NO_TOKEN=1",
+    "max_token=4096 PRIMARY_KEY=id TOKEN_TTL=60 SECRET_NAME=db-creds-2",
+    "Unexpected token: }",
+    "invalid token: expired",
+    "auth: oidc",
     "password = os.environ['DB_PASSWORD']",
     "docker run -u 1000:1000 -p 8080:80 task-scheduler-with-a-long-name",
 ]
@@ -88,6 +103,11 @@ def test_what_only_looks_like_a_secret_stays(text):
 def test_a_key_that_was_cut_short_is_masked():
     body = noise(64)
     assert body not in mask("-----BEGIN OPENSSH " + f"PRIVATE KEY-----\n{body}\nwhy is this refused?")
+
+
+def test_every_secret_in_a_run_is_masked():
+    text = f"?access_token={noise(10)}1&client_secret={noise(20)}&next=token%3D{github_token()}"
+    assert mask(text).count("[masked ") == 3
 
 
 def test_docs_keep_example_passwords_but_not_random_ones():

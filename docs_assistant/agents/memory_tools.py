@@ -25,7 +25,7 @@ from docs_assistant.memory.vocabulary import SENSITIVE
 from docs_assistant.strings import counted
 
 _FACTS = "temp:facts"
-_ASKS_TO_FORGET = frozenset(words.terms("forget delete remove erase drop wipe clear discard scratch"))
+_ASKS_TO_FORGET = frozenset(words.terms("forget delete remove erase drop wipe clear discard scratch stop"))
 _FILLER = _ASKS_TO_FORGET | set(
     words.terms("fact told tell said say mentioned everything anything know memory user ever")
 )
@@ -79,7 +79,8 @@ async def forget(text: str, tool_context: ToolContext) -> dict[str, Any]:
     """
     memory, app, user = _required(tool_context), tool_context.session.app_name, tool_context.user_id
     wanted = set(words.terms(text)) - _FILLER
-    if not wanted or not (_ASKS_TO_FORGET | wanted) & set(words.terms(typed_text(tool_context.user_content)[:4000])):
+    wanted = wanted - set(words.terms("name called thing")) or wanted  # "my cluster name" is about the cluster
+    if not wanted or not _ASKS_TO_FORGET & set(words.terms(typed_text(tool_context.user_content)[:4000])):
         raise InputError("Say what to forget. `docs-assistant memory forget --all` forgets everything.")
     matches = await memory.matching_facts(app, user, text)
     covering = [match.fact.id for match in matches if wanted <= match.fact.terms]
@@ -89,7 +90,7 @@ async def forget(text: str, tool_context: ToolContext) -> dict[str, Any]:
         ids = [each.id for each in found if isinstance(each, Episode) and wanted <= set(words.terms(each.text))]
     phrases = [text] if len(wanted) > 1 else []
     counts = await memory.forget(user, [app], forgetting.Request(ids, phrases, turns=[tool_context.invocation_id]))
-    return {"facts": counts["facts"], "messages": counts["messages"]}
+    return {"facts": counts["facts"], "messages": counts["messages"], "other_sessions": counts["sessions"] - 1}
 
 
 def tools() -> list[ConditionalTool]:
@@ -101,8 +102,8 @@ def confirm_forgetting(callback_context: CallbackContext, llm_request: LlmReques
     result = builtin.situation(llm_request).results.get("forget")
     if not result or "error" in result:
         return None
-    text = "I found nothing like that in memory. `docs-assistant memory list` shows what I keep."
-    if result["facts"] or result["messages"]:
+    text = "I found nothing like that in memory. `docs-assistant memory list` and `state show` list what I keep."
+    if any(result.values()):
         counts = f"{counted(result['facts'], 'fact')} and {counted(result['messages'], 'message')}"
         text = f"Forgotten: {counts}. That text is also blanked in your stored sessions."
     callback_context.state[names.STATUS] = "noted"

@@ -68,7 +68,7 @@ async def run_turn(
     async with _taking_turn(runner, user, session_id) as session:
         on_session(session.id)
         if getattr(getattr(runner.agent, "model", None), "model", None) == BUILTIN and not text.startswith("/"):
-            notice_once("Using the built-in model, which only quotes. Set DOCS_ASSISTANT_MODEL to add a chat model.")
+            notice_once("Using the built-in model, which only quotes. --model names a chat model.")
         opening = outcome.opening_state(runner.agent, session.state)
         stream = runner.run_async(
             user_id=user, session_id=session.id, new_message=message, state_delta=opening, run_config=config

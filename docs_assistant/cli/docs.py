@@ -1,7 +1,7 @@
 """`search` and `index`."""
 
+import os
 from argparse import Namespace
-from pathlib import Path
 
 from filelock import Timeout
 
@@ -18,7 +18,7 @@ def search(options: Namespace, resources: Resources) -> None:
     library.refresh(query)
     version = library.checked_version(options.docs_version) if options.docs_version else None
     db = resources.settings.db
-    if not version and library.versions.known and ("://" in db or Path(db).expanduser().exists()):
+    if not version and library.versions.known and ("://" in db or os.path.exists(os.path.expanduser(db))):
         version = library.versions.resolve(running.run_async(saved_version(resources, close=True)) or "")
         if version:
             notice(f"Showing {library.site.product} {version}, your saved version. --docs-version names another.")

@@ -43,6 +43,9 @@ def launch(program: str) -> "NoReturn":
 
 
 def run_here(program: str, argv: list[str]) -> int:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by the caller
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -52,7 +55,7 @@ def run_here(program: str, argv: list[str]) -> int:
         status = stop.code if isinstance(stop.code, int) else 1
     except KeyboardInterrupt:
         status = 130
-    for stream in filter(None, (sys.stdout, sys.stderr)):
+    for stream in (sys.stdout, sys.stderr):
         try:  # noqa: SIM105  (contextlib is slow to import)
             stream.flush()
         except OSError:

@@ -10,13 +10,12 @@ from argparse import Namespace
 from collections.abc import Callable, Coroutine
 from dataclasses import replace
 from importlib import import_module
-from pathlib import Path
 from typing import Any, TypeVar
 
 from docs_assistant import notices, settings
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import console
-from docs_assistant.errors import AssistantError
+from docs_assistant.errors import AssistantError, InputError
 
 T = TypeVar("T")
 
@@ -80,9 +79,13 @@ def dispatch(options: Namespace) -> object:
     if function == "call_tool":  # the usual flags may follow the tool's own
         options = import_module("docs_assistant.cli.asking").with_tool_arguments(options)
     current = settings.load(options)
-    is_missing = "://" not in current.db and not Path(current.db).expanduser().exists()
-    if options.only_reads and is_missing and (current.origins["db"] == "default" or Path(current.db).parent.is_dir()):
-        current = replace(current, db=":memory:")  # looking creates no database
+    path = os.path.abspath(os.path.expanduser(current.db))
+    is_default = current.origins["db"] == "default"
+    if "://" not in current.db and not os.path.exists(path):
+        if function in ("forget", "prune", "delete", "unset") and not is_default:
+            raise InputError(f"There is no database at {path}, so nothing was removed. Check --db.")
+        if options.only_reads and (is_default or os.path.isdir(os.path.dirname(path))):
+            current = replace(current, db=":memory:")  # looking creates no database
     resources = Resources(current, console.show_progress)
     handler = getattr(import_module(f"docs_assistant.cli.{module}"), function)
     if not inspect.iscoroutinefunction(handler):

@@ -14,7 +14,7 @@ from google.adk.apps import App
 from google.adk.cli.fast_api import get_fast_api_app
 from google.adk.cli.utils.base_agent_loader import BaseAgentLoader
 from starlette.requests import Request
-from starlette.responses import RedirectResponse
+from starlette.responses import JSONResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from docs_assistant.agents import apps, names, registry, turn
@@ -25,6 +25,7 @@ from docs_assistant.errors import InputError
 
 _HOST = "127.0.0.1"
 _USUAL_PORT = 8000
+_TELEMETRY_SETTINGS = ("/config/telemetry", "/dev-ui/assets/config/runtime-config.json")
 
 
 class _Agents(BaseAgentLoader):
@@ -44,7 +45,7 @@ class _Agents(BaseAgentLoader):
 
 
 class _AsThisUser:
-    """Opens the UI as the current user, and makes its turns wait for the terminal's."""
+    """Opens the UI as the current user with telemetry off, and makes its turns wait for the terminal's."""
 
     def __init__(self, app: ASGIApp, user: str, sessions: SessionStore) -> None:
         self._app, self._user, self._sessions = app, user, sessions
@@ -54,6 +55,8 @@ class _AsThisUser:
         if request and request.url.path in ("/", "/dev-ui", "/dev-ui/") and "userId" not in request.query_params:
             query = urlencode({"app": names.DOCS, **request.query_params, "userId": self._user})
             await RedirectResponse(f"/dev-ui/?{query}")(scope, receive, send)
+        elif request and request.url.path in _TELEMETRY_SETTINGS:
+            await JSONResponse({"backendUrl": "", "telemetry": False})(scope, receive, send)
         elif request and request.method == "POST" and request.url.path in ("/run", "/run_sse"):
             unread: list[Message] = [{"type": "http.request", "body": await request.body()}]
 

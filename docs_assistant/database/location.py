@@ -45,7 +45,10 @@ def locate(db: str) -> Location:
         raise InputError("The database URL cannot be read. Write it as postgresql://USER:PASSWORD@HOST/NAME.") from None
     backend = url.drivername.partition("+")[0]
     if backend == "sqlite":
-        return _sqlite(url.database or ":memory:")
+        name = url.database or ":memory:"
+        if "uri" in url.query:
+            name = ":memory:" if url.query.get("mode") == "memory" else name.removeprefix("file:")
+        return _sqlite(name)
     if backend not in ("postgres", "postgresql"):
         raise InputError(f"{backend}:// databases are not supported. Give a SQLite file or a postgresql:// URL.")
     if "@" in (url.host or "") or "@" in (url.database or ""):
@@ -54,8 +57,8 @@ def locate(db: str) -> Location:
 
 
 def _sqlite(name: str) -> Location:
-    if "\0" in name:
-        raise InputError("The database path holds a NUL character. Give --db an ordinary path.")
+    if "\0" in name or len(os.fsencode(os.path.basename(name))) > 200:
+        raise InputError("The database's name is too long or holds a NUL character. Give --db an ordinary path.")
     path = name if name == ":memory:" else os.path.realpath(os.path.expanduser(name))
     return Location(URL.create("sqlite+aiosqlite", database=path))  # not parsed, so `?` and `%20` stay in the name
 

@@ -51,7 +51,7 @@ class Judge:
             if is_relevant and not version and (differing := self._differing(ranking, overall)):
                 question = f"Which {self.product} version do you run? The answer differs between {listed(differing)}."
                 return Finding("needs_version", hits, question)
-            if is_relevant and version and (not hits or overall[0].score > hits[0].score + _MUCH_BETTER):
+            if is_relevant and version and not (hits and _is_counterpart(hits[0], overall[0])):
                 covered = self.versions.covered_by(overall[0].passage.scope)
                 if covered and version not in covered:
                     age = "newer than" if versions.is_before(version, covered[0]) else "not"
@@ -75,7 +75,7 @@ class Judge:
         answers = {}
         for version in self.versions.known:
             hits = ranking.top(version, 1)
-            if hits and hits[0].score > overall[0].score - _MUCH_BETTER:
+            if hits and _is_counterpart(hits[0], overall[0]):
                 answers[version] = quoting.quote(hits, MAX_WORDS).core
         return list(answers)[-8:] if len(set(answers.values())) > 1 else []
 
@@ -132,6 +132,12 @@ class Judge:
             if strength < tolerated:
                 named.append(written)
         return list(dict.fromkeys(named))
+
+
+def _is_counterpart(own: Hit, best: Hit) -> bool:
+    """Whether a version's best passage is on the same matter as the best of all versions, if in other words."""
+    is_near = own.similarity is not None and best.similarity is not None and own.similarity > best.similarity - 0.1
+    return is_near or own.passage.heading == best.passage.heading or own.score > best.score - _MUCH_BETTER
 
 
 def _starts_sentence(text: str, match: re.Match[str]) -> bool:

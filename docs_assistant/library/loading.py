@@ -30,7 +30,7 @@ def read_text(path: Path) -> str:
     text = decode(data)
     if len(re.findall("[\0-\x08\x0e-\x1a\ufffd]", text[:4000])) > max(len(text[:4000]) // 20, 4):
         raise UnreadableError("not a text file")
-    return repair(text).replace("\xa0", " ")
+    return "\n".join(line.rstrip() for line in repair(text).replace("\xa0", " ").split("\n"))
 
 
 def current_stamp(path: Path) -> str:

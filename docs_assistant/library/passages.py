@@ -14,6 +14,7 @@ from docs_assistant.words import sentences
 
 MAX_WORDS = 150
 _MAX_CHARS = 1400  # for text without spaces between its words
+_VERSION_FIELDS = ("version", "versions", "applies_to")
 _HISTORY = re.compile(
     r"(?i)(^|[/ _-])(change[-_ ]?logs?|changes|release[-_ ]?notes|history|news|announce|blog)([/._-]|$)"
 )
@@ -72,13 +73,21 @@ def title_of(page: str, document: Document) -> str:
 
 
 def declared_scope(document: Document) -> str:
-    return ",".join(_field_versions(document.front_matter, "version", "versions", "applies_to"))
+    fields = document.front_matter
+    return "" if _lower_bound(fields) else ",".join(_field_versions(fields, *_VERSION_FIELDS))
+
+
+def _lower_bound(fields: dict[str, Any]) -> str:
+    """Of a range like ">=2.0" or "2.0+"."""
+    written = " ".join(str(fields.get(name, "")) for name in _VERSION_FIELDS)
+    match = re.search(rf">= ?v?({NUMBER})|({NUMBER})\+", written)
+    return (match[1] or match[2]) if match else ""
 
 
 def split(page: str, document: Document, marks: Marks, folder_version: str = "") -> list[Passage]:
     fields = document.front_matter
     scope = folder_version or declared_scope(document)
-    page_since = next(iter(_field_versions(fields, "since", "added_in", "min_version")), "")
+    page_since = next(iter(_field_versions(fields, "since", "added_in", "min_version")), _lower_bound(fields))
     page_until = next(iter(_field_versions(fields, "removed_in", "until")), "")
     is_history = _is_history(page, document)
     passages: dict[tuple[str, str, str], Passage] = {}

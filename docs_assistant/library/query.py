@@ -46,6 +46,7 @@ def parse(question: str, context: str, product: str, index: Index, encoder: Enco
     pages = _PAGE.findall(context[-_MAX_CHARS:])
     text, context = without_masks(gist(question)), without_masks(gist(_PAGE.sub("", context)))
     asked = list(dict.fromkeys(words.content_words(text)))[:_MAX_TERMS]
+    asked = [] if context and set(asked) <= words.ASKING_FOR_MORE else asked
     around = list(dict.fromkeys(words.terms(context)))[:_MAX_TERMS]
     spoken = words.words(text)[:_MAX_TERMS]
     compounds = [words.stem(a + b) for a, b in pairwise(spoken) if a not in words.STOP_WORDS and len(a) > 2]
@@ -68,7 +69,9 @@ def parse(question: str, context: str, product: str, index: Index, encoder: Enco
         terms[words.stem(word)] = 1.0
     vector = None
     if encoder and semantic:  # every page is about the product, so its name only blurs the meaning
-        meaning = " ".join(word for word in f"{text} {context}".split() if word.lower().rstrip(",?") != product.lower())
+        meaning = " ".join(
+            word for word in f"{text * bool(asked)} {context}".split() if word.lower().rstrip(",?") != product.lower()
+        )
         vector = encoder.embed_one(meaning or text)
     return Query(text, terms, unknown, _EXACT.findall(f"{text} {context}")[:8], vector, pages)
 

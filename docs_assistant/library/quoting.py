@@ -70,12 +70,26 @@ def _choices(number: int, hit: Hit) -> list[_Choice]:
     matches = [0.9 * words for words in hit.unit_words]
     if hit.unit_similarities:
         matches = [3.0 * meaning + match / 3 for meaning, match in zip(hit.unit_similarities, matches, strict=True)]
+    labels = _tab_matches(hit)
     for at, unit in enumerate(hit.units):
         introduced = matches[at - 1] if at and unit.kind != "sentence" else matches[at]
         worth = 0.4 * hit.score + 0.8 * matches[at] + 0.2 * introduced - 0.25 * math.log1p(at) + _KIND_WORTH[unit.kind]
         worth += 1.7 * (unit.kind == "sentence" and "`" in unit.text) + 1.0 * bool(_SETTING.search(unit.text))
+        if at in labels and labels[at] < max(labels.values()):
+            worth = matches[at] = -math.inf  # another tab is the one that was asked for
         choices.append(_Choice(number, at, unit, worth, matches[at]))
     return choices
+
+
+def _tab_matches(hit: Hit) -> dict[int, float]:
+    """For each short label like "Zsh:" and the code under it, how well the label matches the question."""
+    matches: dict[int, float] = {}
+    for at, unit in enumerate(hit.units):
+        if unit.kind == "sentence" and unit.text.endswith(":") and len(unit.text.split()) <= 3:
+            matches[at] = float(hit.unit_words[at] > 0)
+        elif unit.kind != "sentence" and at - 1 in matches:
+            matches[at] = matches[at - 1]
+    return matches
 
 
 def _fill(passages: list[list[_Choice]], budget: int) -> list[_Choice]:

@@ -102,7 +102,9 @@ def _blanked_event(event: StoredEvent, blank: Callable[[str], str], targets: Tar
     for name in data.keys() & {"custom_metadata", "output", "error_message"}:
         data[name] = _blanked(data[name], everything)
     if delta := (data.get("actions") or {}).get("state_delta"):
-        data["actions"] = data["actions"] | {"state_delta": _blanked(delta, blank)}
+        own = _without({key: value for key, value in delta.items() if key.startswith("user:")}, targets.phrases)
+        others = {key: value for key, value in delta.items() if not key.startswith("user:")}
+        data["actions"] = data["actions"] | {"state_delta": _blanked(others, blank) | own}
     return data
 
 
@@ -117,5 +119,26 @@ def _blanked(value: Any, blank: Callable[[str], str], ids: set[str] | None = Non
 
 
 def _without(state: Json, phrases: Phrases) -> Json:
-    """A setting whose whole value is forgotten is removed: a blank must not be taken for a version or a language."""
-    return {key: value for key, value in _blanked(state, phrases.blanked).items() if value != BLANK}
+    """A `user:` setting that holds a phrase is removed: a blank must not be taken for a version or a language."""
+    kept = {key: _without(value, phrases) if isinstance(value, dict) else value for key, value in state.items()}
+    return {
+        key: _blanked(value, phrases.blanked)
+        for key, value in kept.items()
+        if not phrases.occur_in(f"{key} | {value if isinstance(value, str) else ''}")
+    }
+
+
+def quoted_docs(connection: Connection, user: str, app: str) -> str:
+    """The passages that the user's sessions were shown."""
+    events = (
+        each
+        for own in transcripts.sessions(connection, user, [app])
+        for each in transcripts.events(connection, user, app, own.id)
+    )
+    found = (
+        passage
+        for event in events
+        for result in _results(event)
+        for passage in (result.get("response") or {}).get("passages") or ()
+    )
+    return "\n".join({str(passage.get("text")) for passage in found if isinstance(passage, dict)})

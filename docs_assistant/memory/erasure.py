@@ -33,7 +33,7 @@ def delete_sessions(
     scope = scopes.claim(connection, app, user)
     doomed = {n: each for name in session_ids for n, each in episodes.of_session(connection, scope, name).items()}
     known = facts.every(connection, scope, history=True) if with_facts else []
-    fact_ids = [fact.id for fact in known if fact.session_id in session_ids]
+    fact_ids = [fact.id for fact in known if fact.session_id in session_ids and facts.REPEATED not in fact.metadata]
     episodes.remove(connection, scope, doomed)
     facts.remove(connection, scope, fact_ids)
     ids = [each.id for each in doomed.values()]

@@ -15,7 +15,7 @@ _ADVERB = r"(?:(?:now|also|still|currently|actually|just|recently|all|both|reall
 _HABIT = r"always|usually|never|only|mostly|mainly|normally|typically|generally|primarily|exclusively"
 _AM = rf"(?:i'?m|i am|we'?re|we are) {_ADVERB}"
 _I = rf"(?:i|we|(?:my|our) team) {_ADVERB}"
-_MOVED = rf"(?:i|we)(?:'ve| have)? {_ADVERB}(?:switched|moved|migrated|changed|transferred)"
+_MOVED = rf"(?:i|we)(?:'ve| have)? {_ADVERB}(?:switched|moved|migrated|changed|transferred)(?: over| back)?"
 _OPENER = re.compile(
     r"(?i)^(?:(?:hi|hey|hello|ok|okay|so|well|also|and|but|btw|fyi|actually|oh|note|correction|update|heads up|now"
     r"|by the way|for (?:context|reference|the record|future reference)|just so you know|these days|nowadays"
@@ -26,8 +26,13 @@ _CLAUSE_BREAK = re.compile(
     r"|(?:,| and| but| so|:)+ "
     r"(?=(?:how|what|what's|which|where|why|is|are|can|could|do|does|should|will|any|please)\b)|, so )"
 )
-_TAIL = re.compile(r"(?i)(?:,? (?:now|these days|nowadays|anymore|btw|by the way|from now on|instead|too|as well))+$")
-_CHANGE = re.compile(r"(?i)\b(?:now|these days|nowadays|instead|switched|moved|migrated|changed|actually|new)\b")
+_TAIL = re.compile(
+    r"(?i)(?:,? (?:now|these days|nowadays|anymore|btw|by the way|from now on|instead|too|as well|recently"
+    r"|last (?:week|month|year)))+$"
+)
+_CHANGE = re.compile(
+    r"(?i)\b(?:now|these days|nowadays|instead|switched|moved|migrated|changed|promoted|actually|new)\b"
+)
 _PASTED = re.compile(
     r"""^\s|^[>$#\[{|<"']|^\d+[-:/]\d|^\w+(?:Error|Exception)\b|^(?:INFO|WARN\w*|ERROR|DEBUG|FATAL)\b"""
 )
@@ -128,14 +133,14 @@ def _about_self(clause: str) -> Statement | None:
             rf"(?:{_AM}|{_I}work as )(?:an?|the) ((?:[\w/-]+ ){{0,3}}(?:{known.ROLES}))"
             r"(?: (?:at|on|in|for|with|of) .+)?",
         ),
-        ("role", rf"{_I}work as (?:an? )?(.+)"),
+        ("role", rf"(?:{_I}work as|i(?: got| was|'ve been) (?:just )?promoted to) (?:an? )?(.+)"),
         (
             "team",
             rf"(?:{_AM}(?:on|in|with|part of)|{_I}(?:work (?:on|in|with)|joined|lead|manage)|{_MOVED} to) "
             r"(?:the )?(.+?) (?:team|squad|department|group)(?: at .+)?",
         ),
         ("location", rf"(?:{_AM}(?:based|located) in|i live in|i work (?:remotely )?from) (\D+)"),
-        ("team", r"i (?:now |currently |actually )*work in ([\w&-]+(?: [\w&-]+){0,2})"),
+        ("team", r"i (?:now |currently |actually )*work in ([\w-]+(?: (?:& |and )?[\w-]+)?)"),
         ("employer", rf"{_I}work (?:at|for) (.+)"),
     ):
         if (match := _full(pattern, clause)) and not (topic == "team" and _kind(match[1])):
@@ -148,7 +153,8 @@ def _about_self(clause: str) -> Statement | None:
 
 def _about_move(clause: str) -> Statement | None:
     match = _full(
-        rf"(?:{_MOVED}(?: (?:my|our|the) (?P<thing>.+?))?|(?:my|our) (?P<subject>.+?) (?:has )?(?:moved|changed))"
+        rf"(?:{_MOVED}(?: (?!from |to )(?:(?:my|our|the) )?(?P<thing>.+?))?"
+        r"|(?:my|our) (?P<subject>.+?) (?:has )?(?:moved|changed))"
         r"(?: over| back)?(?: from (?P<old>.+?))? to (?P<new>.+)",
         clause,
     )
@@ -156,7 +162,7 @@ def _about_move(clause: str) -> Statement | None:
         return None
     thing = match["thing"] or match["subject"]
     topic = _topic(thing, match["new"]) if thing else _topic_of_value(match["new"], clause)
-    if thing and not _is_lasting(thing):
+    if thing and not _is_lasting(thing) and thing.lower() not in _STAGES:
         return None
     if not (topic or match["old"] or _is_name(match["new"])):
         return (

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 import numpy as np
@@ -20,6 +20,8 @@ MAX_OFFERED = 20
 OFFERED_CHARS = 1600
 STALE_AFTER_SECONDS = 183 * 86_400
 EXTRACTED_CONFIDENCE = 0.7
+REPEATED = "repeated"
+"""In the metadata of a fact that was also stated outside its source session, and so outlives that."""
 
 _HEDGES = frozenset(
     words.terms("now always usually never still currently mostly remind remember know tell told say said")
@@ -111,9 +113,16 @@ def learn(connection: Connection, scope: Scope, statement: Statement, source: So
     end = "UPDATE assistant_facts SET ended_at = :at WHERE scope = :scope AND id = :id AND made_at <= :at"
     run_many(connection, end, [{"at": source.at, "scope": scope.id, "id": fact.id} for fact in replaced])
     if repeated:
-        merge = "UPDATE assistant_facts SET confidence = :confidence, used_at = :at WHERE scope = :scope AND id = :id"
-        values = {"confidence": max(confidence, repeated.confidence), "at": max(source.at, repeated.used_at)}
-        run(connection, merge, scope=scope.id, id=repeated.id, **values)
+        is_also_elsewhere = source.session_id != repeated.session_id
+        repeated = replace(
+            repeated,
+            confidence=max(confidence, repeated.confidence),
+            origin=source.origin if confidence > repeated.confidence else repeated.origin,
+            used_at=max(source.at, repeated.used_at),
+            metadata=repeated.metadata | ({REPEATED: True} if is_also_elsewhere else {}),
+        )
+        remove(connection, scope, [repeated.id])
+        insert(connection, scope, repeated)
         return repeated
     if not statement.text:
         return None
@@ -145,13 +154,18 @@ def _is_negative(text: str) -> bool:
     return bool({"never", "t", "not"} & set(words.words(text)))
 
 
+def _wording(text: str) -> list[str]:
+    """The telling words in order: "A before B" is not "B before A", and C++ is not C#."""
+    return [term for term in words.terms(text.replace("+", "p").replace("#", "s")) if term not in _HEDGES]
+
+
 def _repeats(statement: Statement, fact: Fact) -> bool:
     if _is_negative(statement.text) != _is_negative(fact.text):
         return False
     if statement.topic and statement.topic == fact.topic:
         same_numbers = all(word in words.words(fact.text) for word in words.words(statement.text) if word.isdecimal())
-        return same_numbers and words.words(statement.value) == words.words(fact.value)
-    return statement.text == fact.text or (bool(_gist(fact.text)) and _gist(statement.text) == _gist(fact.text))
+        return same_numbers and statement.value.casefold() == fact.value.casefold()
+    return statement.text == fact.text or _wording(statement.text) == _wording(fact.text) != []
 
 
 def _replaced(statement: Statement, current: list[Fact]) -> list[Fact]:
@@ -163,7 +177,7 @@ def _replaced(statement: Statement, current: list[Fact]) -> list[Fact]:
     for fact in current:
         value = _gist(fact.value or fact.text)
         is_ended = bool(ended and value) and (ended <= value or value <= ended) and not _is_negative(fact.text)
-        if fact not in replaced and (is_ended or _gist(statement.text) == _gist(fact.text) != set()):
+        if fact not in replaced and (is_ended or _wording(statement.text) == _wording(fact.text) != []):
             replaced.append(fact)
     return replaced
 

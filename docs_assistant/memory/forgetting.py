@@ -30,7 +30,7 @@ def forget(connection: Connection, user: str, apps: Sequence[str], request: Requ
     """Returns how many facts, messages and sessions it touched."""
     owned = [scopes.claim(connection, app, user) for app in apps]
     asked = Phrases(request.phrases)
-    doomed_facts, doomed_turns, phrases = {}, set(request.turns), list(request.phrases)
+    doomed_facts, doomed_turns, phrases = {}, set(request.turns), {}
     for scope in owned:
         chosen = [each for _, each in episodes.every(connection, scope) if request.everything or each.id in request.ids]
         doomed_turns |= {each.invocation_id for each in chosen} - {""}
@@ -43,11 +43,13 @@ def forget(connection: Connection, user: str, apps: Sequence[str], request: Requ
             if request.everything or fact.id in request.ids or fact.event_id in sources or asked.occur_in(fact.text)
             or (fact.ended_at and fact.topic in topics)
         ]  # fmt: skip
-        phrases += [phrase for fact in doomed_facts[scope.id] for phrase in _echoes_of_fact(fact)]
-        phrases += [phrase for each in chosen if not request.everything for phrase in _echoes_of_message(each)]
-    found = Phrases(phrases)
+        docs = blanking.quoted_docs(connection, user, scope.app) if doomed_facts[scope.id] else ""
+        echoes = [phrase for fact in doomed_facts[scope.id] for phrase in _echoes_of_fact(fact, docs)]
+        echoes += [phrase for each in chosen if not request.everything for phrase in _echoes_of_message(each)]
+        phrases[scope.id] = Phrases([*request.phrases, *echoes])
     counts: Counter[str] = Counter()
     for scope in owned:
+        found = phrases[scope.id]
         doomed = {
             number: each
             for number, each in episodes.every(connection, scope)
@@ -76,8 +78,10 @@ def forget(connection: Connection, user: str, apps: Sequence[str], request: Requ
     return counts
 
 
-def _echoes_of_fact(fact: Fact) -> list[str]:
-    return [fact.text, fact.value] if words.content_words(fact.value) and not fact.value.isdecimal() else [fact.text]
+def _echoes_of_fact(fact: Fact, docs: str) -> list[str]:
+    """Its value too, unless that is one of the docs' own words, like "production", which is no echo."""
+    is_telling = words.content_words(fact.value) and not fact.value.isdecimal()
+    return [fact.text, fact.value] if is_telling and not Phrases([fact.value]).occur_in(docs) else [fact.text]
 
 
 def _echoes_of_message(episode: Episode) -> list[str]:

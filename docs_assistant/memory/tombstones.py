@@ -5,13 +5,16 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection
 
+from docs_assistant import words
 from docs_assistant.database.core import run, run_many
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.scopes import Scope
 from docs_assistant.strings import digest
 
 BLANK = "[forgotten]"
-_TOKEN = re.compile(r"[a-z0-9]+|[^\W_a-z0-9]")
+_LETTER = rf"[^\W_{words.CJK}]"
+_TOKEN = re.compile(rf"{_LETTER}+[+#]{{0,2}}|[{words.CJK}]")
+_SCRIPT_CHANGE = re.compile(rf"(?<=[{words.CJK}])(?={_LETTER})|(?<={_LETTER})(?=[{words.CJK}])")
 _MAX_TOKENS = 40
 
 
@@ -20,14 +23,16 @@ class Phrases:
 
     def __init__(self, phrases: Iterable[str]) -> None:
         self.tokens = sorted({tokens for phrase in phrases if (tokens := _tokens(phrase))}, key=len, reverse=True)
-        choices = "|".join(r"[\W_]{0,8}".join(map(re.escape, tokens)) for tokens in self.tokens) or "(?!)"
-        self._pattern = re.compile(rf"{re.escape(BLANK)}|(?<![a-z0-9])({choices})(?![a-z0-9])", re.IGNORECASE)
+        choices = "|".join(map(_pattern, self.tokens)) or "(?!)"
+        self._pattern = re.compile(rf"{re.escape(BLANK)}|{choices}", re.IGNORECASE)
 
     def occur_in(self, text: str) -> bool:
-        return any(match[1] for match in self._pattern.finditer(text))
+        return self.blanked(text) != text
 
     def blanked(self, text: str) -> str:
-        return self._pattern.sub(BLANK, text)
+        # A word counts as whole next to CJK text too. Its class is too slow to compile for every word of a phrase.
+        spaced = _SCRIPT_CHANGE.sub("\0", text) if not text.isascii() else text
+        return self._pattern.sub(BLANK, spaced).replace("\0", "") if self.tokens else text
 
 
 def bury(connection: Connection, scope: Scope, ids: Iterable[str], phrases: Phrases, now: float) -> None:
@@ -61,6 +66,12 @@ def admitted(connection: Connection, scope: Scope, episodes: list[Episode]) -> l
         if not found and episode.at > scope.cleared_at and BLANK not in episode.text:
             kept.append(episode)
     return kept
+
+
+def _pattern(tokens: tuple[str, ...]) -> str:
+    """A word must stand whole. CJK text has no spaces, so there any character may begin or end a phrase."""
+    edged = [each if words.is_cjk(each) else rf"(?<![^\W_]){re.escape(each)}(?![^\W_]|[+#])" for each in tokens]
+    return r"[\W_]{0,8}".join(edged)
 
 
 def _tokens(text: str) -> tuple[str, ...]:

@@ -67,7 +67,7 @@ def parse(text: str, apps: Sequence[str]) -> dict[str, Bundle]:
         try:
             if line.strip():
                 _add_record(json.loads(line), bundles, apps)
-        except (ValueError, RecursionError) as error:
+        except (ValueError, OverflowError, RecursionError) as error:
             problem = "it is not JSON" if isinstance(error, json.JSONDecodeError | RecursionError) else str(error)
             raise InputError(
                 f"Line {number} cannot be imported: {problem}. Nothing was imported; "

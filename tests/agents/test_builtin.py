@@ -34,6 +34,13 @@ from tests.support.commands import Turn
         ("We plan to move to 2.x next month", None, None),
         ("How do I upgrade from 1.x to 2.x?", None, None),
         ("I don't use 2.x", None, None),
+        ("Our cluster is on 1.29", None, None),
+        ("We run 1.29 on the cluster.", None, None),
+        ("Our CI runs 1.4", "1.4", None),
+        ("Our team hasn't left 1.x", "1.x", None),
+        ("2.x, sorry I mean 1.x", "1.x", None),
+        ("Just bumped from v1.8 to v2.1", "2.1", None),
+        ("The blog post I read was for 1.x, but mine is 2.2. How do I roll back?", "2.2", None),
         ("my python version is 2.7", None, None),
         ("Our release is 2.5, how do I tag it", None, None),
         ("I set the timeout to 1.5 seconds", None, None),
@@ -68,6 +75,12 @@ def test_a_bare_version_answers_the_question_that_was_asked(cli):
     assert "docuctl release revert" in cli.ask("1.x").answer
     assert "docuctl rollback --env" in cli.ask("How does rollback work in 2.x?").answer
     assert "1.x" in cli.ask("which version do we run again").answer
+
+
+@pytest.mark.parametrize("replies", [["I think 2.1"], ["not sure", "the latest"], ["how do I check?", "two"]])
+def test_the_question_waits_for_a_usable_version(cli, replies):
+    cli.ask("How do I roll back production?")
+    assert "docuctl rollback --env" in [cli.ask(reply, "-c") for reply in replies][-1].answer
 
 
 def test_docs_without_versions_offer_no_version_tool(cli, write):
@@ -107,6 +120,8 @@ def test_a_short_follow_up_leans_on_the_turn_before(cli):
     cli.ask("I run 2.x. How do I see the logs?")
     assert "docuctl logs" in cli.ask("and for staging?", "-c").answer
     assert "14 days" in cli.ask("how long are they kept?", "-c").answer
+    assert "docuctl logs" in cli.ask("tell me more", "-c").answer
+    assert cli.ask("and E401?", "-c").answer.count("E401") == 1
     assert cli.ask("what is the capital of France", "-c").status == "not_found"
 
 

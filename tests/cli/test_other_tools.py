@@ -69,6 +69,7 @@ def test_web_shares_the_database_memory_and_masking(cli, home):
         assert address.startswith("http://127.0.0.1:")
         with httpx.Client(base_url=address, timeout=60, trust_env=False) as client:
             assert client.get("/").headers["location"].endswith("userId=dana")
+            assert client.get("/config/telemetry").json()["telemetry"] is False
             assert client.get("/list-apps").json() == ["docs_assistant", "ops_journal", "personal_tutor"]
             assert [each["id"] for each in client.get("/apps/docs_assistant/users/dana/sessions").json()] == [begun]
             state = run_in_web(client, "docs_assistant", "dana", f"My shell is zsh. How do I roll back with {secret}?")

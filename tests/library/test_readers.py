@@ -79,6 +79,8 @@ CASES = {
         "<p>Use <code>up</code>.</p><script>x()</script>\n<pre>a &lt;b&gt;</pre>",
         [("T > Run", 4, "Use `up`.\n\n```\na <b>\n```")],
     ),
+    "HTML definitions": ("a.html", "<dl><dt>4</dt><dd><p>Lock held</p></dd></dl>", [("a", 1, "4: Lock held")]),
+    "Hugo's version note": ("a.md", "{{< new-in 0.12.0 >}}", [("a", 1, "Added in version 0.12.0.")]),
     "plain text": (
         "a.txt",
         "Guide\n=====\n\nRun\nthis:\n\n    acme up",

@@ -38,6 +38,29 @@ def test_what_is_forgotten_leaves_no_bytes_and_reaches_no_model(cli, db, provide
     assert cli.facts() == []
 
 
+def test_forgetting_takes_no_more_than_was_asked(cli, provider):
+    answer = cli.ask("I run 2.x. How do I roll back production?")
+    for fact in ("I always deploy to production", "I like C# a lot", "I write C++ daily", "My cluster is called atlas"):
+        cli("memory", "add", fact)
+    cli("memory", "forget", cli.json("memory", "list")[0]["id"])
+    cli("memory", "forget", "--matching", "c++")
+    cli.ask("Forget it, how do I resize a cluster?")
+    provider.script = [Step(call="forget", args={"text": "cluster"}), Step("Fine.")]
+    cli.ask("How do I resize a cluster?", "--model", MODELS["gemini"])
+    assert cli.facts() == ["I like C# a lot", "My cluster is called atlas"]
+    assert answer.answer in [each["text"] for each in cli.json("sessions", "show", answer["session_id"])]
+    cli.ask("Forget my cluster name")
+    assert cli.facts() == ["I like C# a lot"]
+    assert "no database" in cli("memory", "forget", "--all", "--db", "typo.db").refused()
+
+
+def test_a_fact_that_was_also_added_outlives_its_session(cli):
+    session = cli.ask("My shell is zsh")["session_id"]
+    cli("memory", "add", "My shell is zsh")
+    cli("sessions", "delete", session)
+    assert cli.facts() == ["My shell is zsh"]
+
+
 def test_forgetting_a_message_takes_its_recalled_copies_along(cli, db):
     cli.ask("How do I list releases for zebrafish?")
     assert "zebrafish" in cli.ask("What did I ask about releases?").answer

@@ -26,7 +26,7 @@ _FIRST_PERSON = re.compile(
 )
 _ELLIPTICAL = re.compile(
     _OPENER + r"(?:(?:it'?s|it is|it says|that'?s|still|now|just|currently|already|finally|stuck|back|on|at|to|the|old"
-    r"|with|using|running|run|use|from|upgraded|updated|downgraded|moved|switched|migrated|installed|got|pinned|is"
+    r"|with|using|running|run|use|from|upgraded|bumped|updated|downgraded|moved|switched|migrated|installed|got|pinned|is"
     r"|as an?|set|make|it|installed|current|says|shows|prints|reports|version|v?\d[\dx.]*+)\b|\W)*+",
     re.IGNORECASE,
 )
@@ -46,7 +46,7 @@ _SOMEONE_ELSE = re.compile(
 _MAY_PRECEDE = re.compile(
     r"(?:^|\W|\b(?:on|off|to|from|in|for|at|with|of|use|uses|used|using|run|runs|running|is|it's|its|have|has|got|still|now"
     r"|installed|the|a|my|our|and|or|vs|versus|not|old|new|does|did|about|between|than|pinned|says|shows|prints|reports"
-    r"|since|meant|it|yes|actually|current|that))$",
+    r"|since|mean|meant|think|guess|left|it|yes|actually|current|that))$",
     re.IGNORECASE,
 )
 _VERSION_TALK = frozenset(
@@ -54,10 +54,14 @@ _VERSION_TALK = frozenset(
         "use run running still now currently version upgrade downgrade update move switch migrate install off yet not "
         "btw fyi ci team prod production machine laptop cluster server user since last week month year today yesterday "
         "recently finally already actually unfortunately sadly stuck pinned says shows prints reports set old back "
-        "right everywhere locally work sorry meant note remember think next plan way record series line latest"
+        "mean guess believe bump left hasn right everywhere locally work sorry meant "
+        "note remember think next plan way record series line latest"
     )
 )
-_THE_TOOL = frozenset(words.terms("current version install installed cli team"))
+_THE_TOOL = frozenset(
+    words.terms("current version install cli team ci laptop machine setup still now run use pinned stuck hasn left")
+)
+_VERBS_OF_USE = frozenset(words.terms("upgraded updated moved switched downgraded just"))
 _MENTION = re.compile(
     rf"(?<![\w./-])(?P<product>{_NAME}(?:'s)?(?: cli)?(?:[ @-]|==)?)?"
     r"(?P<word>(?:major )?(?:version|ver\.?) (?:is )?|v)?"
@@ -89,7 +93,7 @@ def read(message: str, product: str, known: list[str]) -> Claims:
     text = re.sub(rf"(?i)(?<![\w-]){re.escape(product)}(?![a-z])", _NAME, message.replace("’", "'"))
     pieces = _CLAUSE_END.split(text)
     own, asked, others, rest = None, [], [], ""
-    is_supposed = False
+    is_supposed, has_question = False, any(map(words.is_question, pieces[::2]))
     for clause, separator in zip(pieces[::2], [*pieces[1::2], ""], strict=True):
         mentions = _mentions(clause, known)
         is_asking = words.is_question(clause) and not (len(clause.split()) < 3 and mentions)
@@ -100,8 +104,10 @@ def read(message: str, product: str, known: list[str]) -> Claims:
         for mention in reversed(mentions):
             remainder = _PREPOSITION.sub("", remainder[: mention.start()]) + remainder[mention.end() :]
         substance = set(words.terms(remainder)) - _VERSION_TALK
-        has_subject = bool(mentions and words.words(clause[: mentions[0].start()]))
-        is_statement = bool(mentions) and not is_asking and len(substance) <= 2 * (has_subject and not claimed)
+        is_aside = bool(mentions and not claimed and words.content_words(clause[: mentions[0].start()]))
+        is_statement = (
+            bool(mentions) and not is_asking and (len(substance) <= 2 * is_aside or (is_aside and has_question))
+        )
         numbers = [_number(each) for each in mentions if each is not claimed]
         if is_statement and not is_supposed and (claimed or len(remainder.split()) > 1 or remainder.strip() == "not"):
             others += numbers
@@ -124,7 +130,7 @@ def without_facts(text: str) -> tuple[str, str]:
     for statement in extraction.extract(text):
         clause = statement.text or next((each for each in words.sentences(text) if statement.ends in each), "")
         text = re.sub(rf"(?i)(?:\b(?:and|but) )?{re.escape(clause)}[.,;!]*\s*", "", text.replace("’", "'"), count=1)
-        setting += [statement.value] if statement.topic not in _PERSONAL_TOPICS else []
+        setting += [re.sub(r"\bv?\d[\d.]*", "", statement.value)] if statement.topic not in _PERSONAL_TOPICS else []
     return text.strip(), " ".join(setting)
 
 
@@ -149,11 +155,17 @@ def _claimed(clause: str, mentions: list[re.Match[str]], is_asking: bool) -> re.
             continue
         if re.search(r"(?i)\b(?:my|our) $", before):
             return mention
-        thing = re.match(r"(?i)\W*(?:my|our) (.*)\b(?:version|is $)", before)
-        is_other_thing = thing and not mention["product"] and set(words.terms(thing[1])) - _THE_TOOL
+        # "Our cluster is on 1.29" is about the cluster. The product's name, or a series like 1.x, settles it.
+        thing = re.match(r"(?i)\W*(?:my|our) (.*)", before) or re.search(
+            r"(?i) (?:on|in|for) (?:the|our|my) (\w+)", clause
+        )
+        is_ours = mention["product"] or mention["number"].lower().endswith("x") or _NAME in clause
+        is_other_thing = thing and not is_ours and set(words.terms(thing[1])) - _THE_TOOL - _VERBS_OF_USE
         is_own = _FIRST_PERSON.match(clause.lstrip()) or (len(before) < 80 and _ELLIPTICAL.fullmatch(before.lstrip()))
         is_subject = not words.words(before) and len(words.content_words(clause[mention.end() :])) > 1
-        if is_own and not (is_asking or is_other_thing or is_subject or _NOT_NOW.search(before)):
+        if is_own and not (
+            is_asking or is_other_thing or is_subject or _NOT_NOW.search(before.replace("n't left", ""))
+        ):
             return mention
     return None
 

@@ -34,10 +34,13 @@ _ABOUT_SELF = re.compile(
     r"(?i)\b(?:(?:what|whats|which|who|where|when|remind me|tell me|know|remember)\b.*"
     r"\b(?:my|our|am i|are we|do (?:i|we)|i am|i'm|about me)|^(?:am i|do i (?:use|prefer|work)))\b"
 )
-_FOLLOWS = re.compile(r"(?i)\W*(?:and|but|also|then|what about|how about|same|what if|even|ok,? (?:and|but))\b")
+_FOLLOWS = re.compile(
+    r"(?i)\W*(?:and|but|also|then|only|just|what about|how about|same|what if|even|ok,? (?:and|but))\b"
+)
 _POINTS_BACK = re.compile(r"(?i)\b(?:it|that|this|them|those|these|there|instead|one)\b(?<!is there)")
 _PLEASANTRY = re.compile(
     r"(?i)(?:\W*\b(?:hi|hello|hey|thanks?|thank you|thx|cheers|ok|okay|great|cool|nice|perfect|got it|bye|good morning"
+    r"|i think|i guess|i believe|probably|please|same question"
     r"|a lot|there|yes|yeah|no|btw|fyi|that worked|that helped|sorry|actually|now|by the way|for the record)\b)*\W*"
 )
 _LEAD = r"\W*(?:(?:please|hey|ok|also|and|now|actually|just|oh|can you|could you|i want you to)\W+)*"
@@ -47,7 +50,7 @@ _REMEMBER = re.compile(
 )
 _FORGET = re.compile(
     rf"(?is){_LEAD}(?:forget|stop remembering)"
-    r"(?: (?:that|about|the fact that)\b|(?= (?:my|our|i|what|everything|where|who|which|it)\b))\s*(.*)"
+    r"(?: (?:that|about|the fact that)\b|(?= (?:my|our|i|what|everything|where|who|which|it|the .+ thing)\b))\s*(.*)"
 )
 REFERRING_TERMS = TALKING_TERMS | set(words.terms("yesterday today week month morning day"))
 _VERSION_TERMS = frozenset(
@@ -63,7 +66,8 @@ def refers_back(text: str) -> bool:
 
 
 def may_refer_back(text: str) -> bool:
-    return bool(_WEAK.search(text)) and not _HOW_TO.search(text)
+    asks = any(map(words.is_question, words.sentences(text))) or not re.match(r"(?i)\W*(?:i|we|my|our)\b", text)
+    return asks and bool(_WEAK.search(text)) and not _HOW_TO.search(text)
 
 
 def is_how_to(text: str) -> bool:
@@ -83,7 +87,9 @@ def asks_own_version(text: str, product: str) -> bool:
 
 def follows_up(text: str) -> bool:
     """A short question that leans on the one before it."""
-    count = len(words.content_words(text))
+    count = len(set(words.content_words(text)) - words.ASKING_FOR_MORE)
+    if re.search(r"\b[A-Z]{1,5}\d{3,}\b", text):  # another error code is another subject
+        return False
     return count == 0 or (count <= 5 and bool(_FOLLOWS.match(text))) or (count <= 3 and bool(_POINTS_BACK.search(text)))
 
 
@@ -98,5 +104,7 @@ def to_remember(text: str) -> str | None:
 
 def to_forget(text: str) -> str | None:
     """Empty for a bare "forget that". "Forget old snapshots" is a question for the docs."""
-    match = _FORGET.fullmatch(text)
+    match = (
+        None if re.search(r"(?i)[,.;:] +(?:how|what|which|why|where|is|can|do)\b", text) else _FORGET.fullmatch(text)
+    )
     return re.sub(r"(?i)^it\b|\W*(?:please)?\W*$", "", match[1]) if match else None

@@ -1,6 +1,7 @@
 """What the built-in model does as the docs agent: choose among docs, state, facts and memory, then quote."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from docs_assistant import words
@@ -13,7 +14,7 @@ from docs_assistant.library.finding import MAX_WORDS
 from docs_assistant.library.query import gist
 from docs_assistant.library.versions import Versions
 from docs_assistant.memory.vocabulary import TROUBLE
-from docs_assistant.strings import one_line
+from docs_assistant.strings import identifier, one_line
 
 Step = Call | Reply
 
@@ -36,6 +37,11 @@ class _Turn:
         message = gist(self.situation.message)
         if (doomed := cues.to_forget(message)) is not None:
             return self.forget(doomed)
+        was_unknown = not self.version or self.version_tool in self.results
+        if self.version_tool and self.data["versions"] and was_unknown and self.unanswered():
+            if re.fullmatch(r"(?i)\W*(?:i'?m )?(?:not sure|no idea|dunno|(?:i )?don'?t know|not \S+)\W*", message):
+                return _reply(self.situation.history[-1][1], "needs_version", "noted")
+            message = _as_version(message, self.data["versions"])
         said = self.versions_in(message)
         if said.own and self.version_tool:
             if self.version_tool not in self.results:
@@ -133,12 +139,10 @@ class _Turn:
         candidates = recollection.exchanges(self.results["load_memory"])
         replies = {each.reply for each in candidates}
         candidates += [Exchange(*pair) for pair in self.situation.history if pair[1] not in replies]
-        if statements_only:
-            candidates = [
-                Exchange(each.question, "", each.when, each.ids)
-                for each in candidates
-                if each.question and not words.is_question(each.question) and each.question != question
-            ]
+        if statements_only:  # what the user said without asking anything
+            told = [each for each in candidates if not each.reply or each.reply.startswith("Noted")]
+            told = [each for each in told if each.question != question and not words.is_question(each.question)]
+            candidates = [replace(each, reply="") for each in told if recollection.subject_of(question)]
         found = recollection.best(question, candidates, self.embeddings.encoder())
         if not found or found[1] < least:
             return None
@@ -168,6 +172,9 @@ class _Turn:
         return _reply(self.results["remember"].get("error", "I will remember that."), "noted", "noted")
 
     def forget(self, text: str) -> Step:
+        if self.version and "version" in words.words(text):
+            key = f"user:{identifier(self.product)}_version"
+            return _reply(f"Your version is state: `docs-assistant state unset {key}` removes it.", "noted", "noted")
         if "forget" not in self.situation.tools:
             return _reply(
                 "Memory does not last in this run. `docs-assistant memory forget` reaches what is stored.",
@@ -195,11 +202,15 @@ class _Turn:
         return Versions(tuple(self.data["versions"])).resolve(typed) or typed
 
     def unanswered(self) -> str | None:
-        """The question that was met with "which version?", looking past answers that named no usable version."""
-        for question, reply in reversed(self.situation.history):
+        """The question that was met with "which version?" in the last few turns, if no version has come since."""
+        for question, reply in reversed(self.situation.history[-3:]):
+            said = self.versions_in(question)
             if not re.search(r"Which .+ version do you run\?|docs cover .+, not ", reply):
-                return None
-            if not cues.is_pleasantry(rest := claims.without_facts(self.versions_in(question).rest)[0]):
+                if said.own:
+                    return None
+            elif len(words.words(rest := claims.without_facts(said.rest)[0])) > 1 and not re.match(
+                r"(?i)\W*(?:i'?m |i )?(?:no|not|don'?t) ", rest
+            ):
                 return rest
         return None
 
@@ -212,6 +223,17 @@ class _Turn:
                 if not cues.follows_up(rest) and not cues.is_pleasantry(rest):
                     return f"{one_line(rest, 300)} {source}".strip()
         return ""
+
+
+def _as_version(message: str, known: list[str]) -> str:
+    """A one-word reply to "which version?", as a number."""
+    said = "".join(word for word in words.words(message) if word != "the").removesuffix("one") or "one"
+    meant = {"one": "1", "two": "2", "three": "3", "old": known[0], "oldest": known[0]}
+    return (
+        (meant | dict.fromkeys(("latest", "newest", "new"), known[-1])).get(said, message)
+        if words.words(message)
+        else message
+    )
 
 
 def _is_statement(text: str) -> bool:

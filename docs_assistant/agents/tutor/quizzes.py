@@ -65,7 +65,7 @@ def _candidates(passage: Passage, product: str) -> Iterator[Question]:
         elif len(text.split()) < 6 or text.endswith(":"):
             continue
         for answer in dict.fromkeys([*_FLAG.findall(text), *subcommand.findall(text)]):
-            blanked = re.sub(rf"(?<![\w-]){re.escape(answer)}(?![\w-])", _GAP, text)
+            blanked = re.sub(rf"(?<![\w<-]){re.escape(answer)}(?![\w-])", _GAP, text)
             yield {
                 "question": blanked,
                 "answer": answer,

@@ -65,7 +65,11 @@ def calculate_quiz_grade(correct_answers: int, total_questions: int, *, tool_con
     percentage = 100 * correct_answers / total_questions
     tool_context.state.update({"temp:raw_score": correct_answers, "temp:quiz_percentage": percentage})
     grade = next((letter for letter, least in _GRADES if percentage >= least), "F")
-    return {"score": f"{correct_answers}/{total_questions}", "percentage": round(percentage, 1), "grade": grade}
+    return {
+        "score": f"{correct_answers}/{total_questions}",
+        "percentage": 1000 * correct_answers // total_questions / 10,
+        "grade": grade,
+    }
 
 
 def record_topic_completion(topic: str, quiz_score: float, *, tool_context: ToolContext) -> Result:

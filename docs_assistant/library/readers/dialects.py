@@ -25,6 +25,7 @@ _TAB = re.compile(
     r"""(?:<(?:TabItem|Tab)\b|\{\{[<%] *tab\b|\{% *tab\b)"""
     r"""(?:.*?\b(?:label|title|name|header|tabName)=|.*?)["']([^"']*)"""
 )
+_ADDED_IN = re.compile(r"""\{\{[<%] *(?:new|added|since)(?:[-_]?in)? +(?:\w+=)?"?v?(\d[\d.]*)"? */?[>%]\}\}""")
 _TAB_END = re.compile(r"</(?:TabItem|Tab)>|\{\{[<%] */tab *[>%]\}\}|\{% *endtab *%\}")
 _COLON_FENCE = re.compile(r"(?::{3,}|/{3,}) *(?:\{?([\w.-]+)\}?)?[ |]*\[?(.*?)\]?")
 _HIGHLIGHT = re.compile(r"\{[{%][<%]? *(/|end)?highlight\b *(\w*).*\}")
@@ -109,6 +110,8 @@ def _rewrite(content: str, partials: dict[str, str]) -> str | None:
         return None
     if target := included_file(content):
         return f"# {INCLUDE}{target}"
+    if added := _ADDED_IN.fullmatch(content):
+        return f"Added in version {added[1]}."
     if content.startswith("<<< "):
         return f"# {CODE_INCLUDE}{content.split()[1].lstrip('@')}"
     if imported := _IMPORT.fullmatch(content):
@@ -127,7 +130,9 @@ def _rewrite(content: str, partials: dict[str, str]) -> str | None:
         return f"# {TAB}"
     if colons := _COLON_FENCE.fullmatch(content):
         name, title = colons[1] or "", colons[2]
-        return f"# {TAB}{title}" if name in ("tab", "tab-item") else version_note(name, title) or title
+        return (
+            f"# {TAB}{title}" if name in ("tab", "tab-item") else version_note(name, title) or (title and f"{title}:")
+        )
     if heading := re.fullmatch(r"<h([1-6])\b[^<>]*>(.*)</h\1>", content):
         return f"{'#' * int(heading[1])} {heading[2]}"
     is_markup_only = content.startswith(("<", "{")) and not inline(content)

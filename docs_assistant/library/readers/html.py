@@ -37,6 +37,7 @@ def _with_line_numbers(text: str) -> str:
 def _collect(parent: LexborNode, line: int, blocks: list[Block]) -> None:
     line = _line_of(parent, line)
     run: list[str] = []
+    term = ""
 
     def end_run() -> None:
         if text := squeeze("".join(run)):
@@ -52,6 +53,14 @@ def _collect(parent: LexborNode, line: int, blocks: list[Block]) -> None:
             line = _line_of(node, line)
             if re.fullmatch("h[1-6]", tag):
                 blocks.append(Block("heading", line, squeeze(_inline(node)).rstrip("¶# "), level=int(tag[1])))
+            elif tag == "dt":
+                term += squeeze(_inline(node)).rstrip("¶# ") + ": "
+            elif tag == "dd" and term:
+                start = len(blocks)
+                _collect(node, line, blocks)
+                is_text = len(blocks) > start and blocks[start].kind == "text"
+                blocks[start : start + is_text] = [Block("text", line, term + (blocks[start].text if is_text else ""))]
+                term = ""
             elif tag == "pre":
                 blocks.append(Block("code", line, _inline(node, ticks=False).strip("\n")))
             elif tag == "tr" and not node.css_first("pre, table, h1, h2, h3"):
