@@ -46,6 +46,7 @@ async def run_questions(options: Any, agent: BaseAgent | None = None) -> list[di
     if options.followup is not None:
         checked_message(options.followup, "follow-up")
     async with Resources(settings.load(options, lab=True), show_progress) as resources:
+        from google.adk.memory import InMemoryMemoryService
         from google.adk.runners import Runner
 
         from docs_assistant.agents import apps
@@ -55,7 +56,10 @@ async def run_questions(options: Any, agent: BaseAgent | None = None) -> list[di
         user = resources.settings.user
         app = apps.make_app(agent or apps.make_agent(getattr(options, "agent", None) or "docs", resources), resources)
         session_service = SessionStore(resources.memory)  # ADK's DatabaseSessionService, made safe to share
-        memory_service = apps.make_memory_service(getattr(options, "memory", None) or "process", resources)
+        memory = getattr(options, "memory", None) or "process"
+        memory_service = (
+            InMemoryMemoryService() if memory == "process" else apps.lasting_memory_service(memory, resources)
+        )
         runner = Runner(app=app, session_service=session_service, memory_service=memory_service)
 
         turns = [await run_turn(runner, user, options.session, options.question)]

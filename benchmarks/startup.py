@@ -69,6 +69,10 @@ def main():
             "lab --help": ([*LAB, "--help"], {}, "python -c pass"),
         }
         compare(cases, options.runs)
+        provider.script = [Step("An answer.")]
+        timed([*real, "--model", MODELS["gemini"]])
+        print(f"A request on the real docs: {len(json.dumps(provider.requests[-1])):,} characters of JSON.")
+        provider.script = respond
         ollama = [*lab, "--model", MODELS["ollama"]]
         timed(ollama)
         time.sleep(5)  # the server now loads LiteLLM too

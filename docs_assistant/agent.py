@@ -7,6 +7,7 @@ from typing import Any
 
 from google.adk.agents.base_agent import BaseAgent
 from google.adk.events import Event
+from google.adk.memory import InMemoryMemoryService
 from google.adk.memory.base_memory_service import BaseMemoryService
 from google.adk.runners import Runner
 
@@ -36,7 +37,7 @@ def make_runner(
     return Runner(
         app=apps.make_app(agent or root_agent, resources),
         session_service=SessionStore(resources.memory),
-        memory_service=memory or apps.make_memory_service("process", resources),
+        memory_service=memory or InMemoryMemoryService(),
     )
 
 

@@ -5,7 +5,6 @@ from importlib import import_module
 from google.adk.agents.base_agent import BaseAgent
 from google.adk.apps import App
 from google.adk.memory.base_memory_service import BaseMemoryService
-from google.adk.memory.in_memory_memory_service import InMemoryMemoryService
 from google.adk.plugins.base_plugin import BasePlugin
 
 from docs_assistant.agents import names
@@ -41,9 +40,8 @@ def make_app(agent: BaseAgent, resources: Resources, *, saves_turns: bool = Fals
     return App(name=name, root_agent=agent, plugins=[*plugins, RememberingPlugin()] if saves_turns else plugins)
 
 
-def make_memory_service(choice: str, resources: Resources) -> BaseMemoryService:
-    if choice == "process":
-        return InMemoryMemoryService()
+def lasting_memory_service(choice: str, resources: Resources) -> BaseMemoryService:
+    """`choice` is `database`, or a URI in ADK's registry."""
     if choice == "database":
         return service_for(resources.memory)
     from google.adk.cli.service_registry import get_service_registry

@@ -19,7 +19,7 @@ class Conversation:
         self._runner = Runner(
             app=apps.make_app(apps.make_agent(agent, resources), resources, saves_turns=True),
             session_service=SessionStore(resources.memory),
-            memory_service=apps.make_memory_service("database", resources),
+            memory_service=apps.lasting_memory_service("database", resources),
         )
 
     async def say(self, text: str, *, piped: str = "", off_the_record: bool = False) -> Turn:

@@ -112,6 +112,7 @@ def percentages(outcomes: list[Outcome]) -> dict[str, float]:
 
 
 async def _ask_all(questions: list[Question], resources: Resources) -> list[Outcome]:
+    from google.adk.memory import InMemoryMemoryService
     from google.adk.runners import Runner
 
     from docs_assistant.agents import apps
@@ -122,7 +123,7 @@ async def _ask_all(questions: list[Question], resources: Resources) -> list[Outc
     outcomes, library = [], resources.library
     async with resources:
         app, store = apps.make_app(apps.make_agent("docs", resources), resources), SessionStore(resources.memory)
-        runner = Runner(app=app, session_service=store, memory_service=apps.make_memory_service("process", resources))
+        runner = Runner(app=app, session_service=store, memory_service=InMemoryMemoryService())
         for number, question in enumerate(questions, 1):
             version = library.checked_version(str(question.version)) if question.version else None
             state = {version_key(library): version} if version else {}

@@ -102,7 +102,7 @@ async def _ask_providers(with_litellm: bool) -> None:
     async with Resources(settings.load()) as resources:
         for model in rehearsed:
             agent = apps.make_agent("docs", resources).clone({"model": model})
-            memory = apps.make_memory_service("database", resources)
+            memory = apps.lasting_memory_service("database", resources)
             runner = Runner(
                 app=apps.make_app(agent, resources),
                 session_service=SessionStore(resources.memory),
