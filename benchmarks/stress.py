@@ -99,7 +99,10 @@ def kills(home, server):
                 killed += result.status == -signal.SIGKILL
                 printed += [question] * result.out.endswith("\n")
             sessions = [each["id"] for each in shell.json("sessions", "list")]
-            stuck += sum(shell("ask", "How do I read logs?", "--session", each).status != 0 for each in sessions)
+            for resumed in (shell("ask", "How do I read logs?", "--session", each) for each in sessions):
+                if resumed.status:
+                    stuck += 1
+                    print(resumed.err)
             lost += len(set(printed) - stored_turns(db)[0]) if printed else 0
             printed_count += len(printed)
     print(f"  {killed} kills: {lost} of {printed_count} printed turns lost, {stuck} sessions not resumable")
