@@ -40,13 +40,18 @@ def create(location: Location) -> AsyncEngine:
 def _sqlite(location: Location) -> AsyncEngine:
     def open_file() -> sqlite3.Connection:
         connection = sqlite3.connect(location.path or ":memory:", _BUSY_SECONDS, check_same_thread=False)
-        connection.executescript(_PRAGMAS)
+        try:
+            connection.executescript(_PRAGMAS)
+        except sqlite3.Error:
+            connection.close()
+            raise
         return connection
 
     async def connect() -> aiosqlite.Connection:
         if location.path:
             claim_file(location.path)
-        connection = _Connection(open_file, iter_chunk_size=64)
+        opened = open_file()  # not in aiosqlite's thread, which a failure would leave to outlive the event loop
+        connection = _Connection(lambda: opened, iter_chunk_size=64)
         connection._thread.daemon = True  # a program that forgets to close must still be able to exit
         return await connection
 

@@ -163,3 +163,10 @@ def test_an_adk_uri_names_the_memory_service(cli):
     assert "r41" in json.dumps(cli.lab("What did I ask about production?", "--memory", uri).lines)
     assert "unknown" in cli.lab("Hello", "--memory", "nonsense").refused()
     assert "GOOGLE_CLOUD_PROJECT" in cli.lab("Hello", "--memory", "agentengine://123").refused()
+
+
+def test_a_session_resumes_wherever_its_loaded_events_begin(cli, monkeypatch):
+    cli.ask(ROLLBACK)
+    for count in range(1, 9):
+        monkeypatch.setattr("docs_assistant.agents.turn.RECENT_EVENTS", count)
+        assert "release revert" in cli.ask(ROLLBACK, "-c").answer
