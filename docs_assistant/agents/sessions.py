@@ -26,7 +26,7 @@ class SessionStore(DatabaseSessionService):
             return
         version = await self.database.read(_version) if await self.memory.prepare() >= ADK_TABLES else None
         if version is None:
-            async with self.database.lock("schema", holder="another process that is setting up the database"):
+            async with self.database.schema_lock():
                 version = await self.database.write(_create)
         if version != LATEST_SCHEMA_VERSION:
             raise InputError(f"{self.database.location} was written by a newer ADK. Upgrade docs-assistant.")

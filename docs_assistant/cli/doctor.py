@@ -11,6 +11,7 @@ from docs_assistant.agents import providers
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import console, running
 from docs_assistant.database.core import is_postgres, run
+from docs_assistant.database.failures import damaged
 from docs_assistant.database.location import claim_file, locate
 from docs_assistant.embedding import OFF
 from docs_assistant.errors import AssistantError
@@ -99,9 +100,7 @@ def _database(resources: Resources) -> str:
                 lambda db: "ok" if is_postgres(db) else run(db, "PRAGMA quick_check(1)").scalar()
             )
         if verdict != "ok":
-            raise AssistantError(
-                f"{location} is damaged. Restore a backup, or rescue it with sqlite3's .recover command."
-            )
+            raise damaged(location)
         if location.path and location.path.stat().st_mode & 0o077:
             raise AssistantError(f"Other users can read {location}. Run: chmod 600 {location}")
         lacks_pgvector = location.is_postgres and schema.PGVECTOR_TABLE not in tables

@@ -76,6 +76,10 @@ class Database:
             async with held:
                 yield
 
+    def schema_lock(self) -> AbstractAsyncContextManager[None]:
+        """Held while tables are made or migrated, ADK's and ours alike."""
+        return self.lock("schema", holder="another process that is setting up the database")
+
     @contextmanager
     def explaining(self) -> Iterator[None]:
         """Turn the driver's exceptions into one clear line."""

@@ -28,8 +28,12 @@ def explain(error: BaseException, location: Location) -> AssistantError:
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
         return AssistantError(f"Another program keeps {location} locked. Close that program, then try again.")
     if name.startswith("SQLITE_CORRUPT"):
-        return AssistantError(f"{location} is damaged. Restore a backup, or rescue it with sqlite3's .recover command.")
+        return damaged(location)
     return AssistantError(f"The database {location} failed ({detail}). Run `docs-assistant doctor` to check it.")
+
+
+def damaged(location: Location) -> AssistantError:
+    return AssistantError(f"{location} is damaged. Restore a backup, or rescue it with sqlite3's .recover command.")
 
 
 def _postgres(sqlstate: str, detail: str, location: Location) -> AssistantError:

@@ -76,7 +76,7 @@ async def prepare(database: Database, *, beside_others: bool) -> set[str]:
         return tables
     if version == len(MIGRATIONS) and not await database.read(_has_pgvector):
         return tables
-    async with database.lock("schema", holder="another process that is setting up the database"):
+    async with database.schema_lock():
         await database.use_write_ahead_log()
         return await database.write(_migrate)
 
