@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import io
 import os
+import signal
 import sys
 import uuid
 from contextlib import chdir, redirect_stderr, redirect_stdout
@@ -21,6 +22,8 @@ from tests.support.providers import Provider
 hypothesis.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=80)
 hypothesis.load_profile("quick")
 settings.quiet_libraries()
+# A background job starts with SIGINT ignored, and the commands that tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,6 +1,5 @@
 """The docs' commands and examples are run, and the command reference is generated. Run this file to write it."""
 
-import argparse
 import json
 import os
 import re
@@ -10,6 +9,7 @@ import sys
 
 import session_client
 from docs_assistant.cli import arguments
+from tests.released.surface import parsers
 from tests.support.commands import ROOT, Processes, Turn
 
 REFERENCE = ROOT / "docs" / "commands.md"
@@ -17,14 +17,6 @@ REFERENCE = ROOT / "docs" / "commands.md"
 
 def blocks(page, language):
     return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
-
-
-def parsers(parser):
-    yield parser
-    for action in parser._actions:
-        if isinstance(action, argparse._SubParsersAction):
-            for child in action.choices.values():
-                yield from parsers(child)
 
 
 def reference():
@@ -35,10 +27,27 @@ def reference():
 
 
 def test_the_command_reference_is_current():
-    def words(text):  # argparse's layout differs between Python versions
-        return set(re.findall(r"[\w-]+", text))
+    def by_command(text):  # words in order, since argparse's layout differs between Python versions
+        return [re.findall(r"-*\w+", section) for section in text.split("\n## ")]
 
-    assert words(REFERENCE.read_text()) == words(reference()), "run: python -m tests.test_docs"
+    assert by_command(REFERENCE.read_text()) == by_command(reference()), "run: python -m tests.test_docs"
+
+
+def test_every_flag_in_the_manual_belongs_to_its_command():
+    flags = {
+        parser.prog.removeprefix("docs-assistant "): {name for each in parser._actions for name in each.option_strings}
+        for parser in parsers(arguments.build())
+    }
+    flags["scripts/ask"] = {name for each in session_client.build_parser()._actions for name in each.option_strings}
+    del flags["docs-assistant"], flags["journal"], flags["tutor"]  # the tools' own flags are run below
+    mentions = []
+    for page in {ROOT / "README.md", *ROOT.glob("docs/*.md")} - {REFERENCE}:
+        for code in [*re.findall(r"`([^`\n]+)`", page.read_text()), *"".join(blocks(page, "sh")).splitlines()]:
+            line = re.sub(r'"[^"]*"', "", code).rpartition("docs-assistant ")[2]
+            if command := max((name for name in flags if line.startswith(f"{name} ")), key=len, default=None):
+                mentions += [(page.name, command, flag) for flag in re.findall(r" (--?[a-z][\w-]*)", line)]
+    assert len(mentions) > 20
+    assert [each for each in mentions if each[2] not in flags[each[1]]] == []
 
 
 def test_every_help_has_an_example_that_parses():
