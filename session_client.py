@@ -40,7 +40,7 @@ async def run_questions(options: Any, agent: BaseAgent | None = None) -> list[di
     from docs_assistant import settings
     from docs_assistant.agents.resources import Resources
     from docs_assistant.cli.console import emit, show_progress
-    from docs_assistant.strings import checked_message
+    from docs_assistant.text.strings import checked_message
 
     checked_message(options.question)
     if options.followup is not None:

@@ -8,10 +8,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.common import scratch_home
-from docs_assistant import redaction, settings
+from docs_assistant import settings
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import scoring
-from docs_assistant.strings import decode
+from docs_assistant.text import masking
+from docs_assistant.text.strings import decode
 
 
 def report(name, answerable, near, off):
@@ -26,7 +27,7 @@ def masked_lines(resources):
     library.refresh()
     texts = [decode((library.site.root / page.path).read_bytes()) for page in library.pages()]
     lines = [line for text in texts for line in text.split("\n")]
-    ways = (redaction.mask_docs, lambda line: redaction.mask(line, library.contains), redaction.mask)
+    ways = (masking.mask_docs, lambda line: masking.mask(line, library.contains), masking.mask)
     return [len(lines), *(sum(way(line) != line for line in lines) for way in ways)]
 
 
@@ -36,7 +37,7 @@ def main():
     sets = parser.parse_args().sets
     with scratch_home():
         for label, change in (("", {}), (" keyword only", {"embeddings": "off"})):
-            everything, masking = ([], [], []), []
+            everything, counts = ([], [], []), []
             for folder in sets:
                 resources = Resources(replace(settings.load(), pages=folder / "pages", **change))
                 outcomes = scoring.run(scoring.read_questions(folder / "questions.json"), resources)
@@ -48,14 +49,14 @@ def main():
                 )
                 if not change:
                     report(folder.name, *groups)
-                    masking.append(masked_lines(resources))
+                    counts.append(masked_lines(resources))
                 for total, group in zip(everything, groups, strict=True):
                     total += group
             report(f"all{label}", *everything)
-            if masking:
+            if counts:
                 print(
                     "Of {:,} lines, masked when indexed: {}; when pasted: {}; with no docs: {}".format(
-                        *map(sum, zip(*masking, strict=True))
+                        *map(sum, zip(*counts, strict=True))
                     )
                 )
 

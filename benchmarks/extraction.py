@@ -4,7 +4,7 @@ import argparse
 import json
 from pathlib import Path
 
-from docs_assistant.memory.extraction import extract
+from docs_assistant.understanding.extraction import extract
 
 
 def main():

@@ -12,11 +12,12 @@ from google.adk.memory.base_memory_service import BaseMemoryService
 from google.adk.runners import Runner
 
 from docs_assistant import settings
-from docs_assistant.agents import apps, names, registry
+from docs_assistant.agents import apps, registry
 from docs_assistant.agents.events import transcript
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.sessions import SessionStore
 from docs_assistant.agents.turn import run_turn
+from docs_assistant.records import names
 
 __all__ = ["APP", "app", "ask", "make_runner", "root_agent", "show"]
 

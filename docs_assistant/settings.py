@@ -11,7 +11,7 @@ from pathlib import Path
 from docs_assistant.errors import InputError
 from docs_assistant.folders import BUNDLED_PAGES, CHECKOUT, Folders
 from docs_assistant.notices import notice_once
-from docs_assistant.strings import checked_id, decode
+from docs_assistant.text.strings import checked_id, decode
 
 BUILTIN = "builtin"
 DEFAULT_GEMINI = "gemini-3.5-flash"

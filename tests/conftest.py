@@ -14,8 +14,8 @@ from hypothesis import settings as hypothesis
 
 from docs_assistant import notices, settings
 from docs_assistant.cli import launch
-from docs_assistant.embedding import Embeddings
-from docs_assistant.library.shelf import Library
+from docs_assistant.inference.embeddings import Embeddings
+from docs_assistant.library.library import Library
 from tests.support.commands import Processes, Result, Shell, eventually, finish, sql
 from tests.support.providers import Provider
 
@@ -74,15 +74,15 @@ def write(tmp_path):
 
 
 @pytest.fixture
-def shelve(write, home):
+def indexed(write, home):
     """Write pages, and get their indexed library."""
 
-    def shelve(files, embeddings=None, folder="acme"):
+    def indexed(files, embeddings=None, folder="acme"):
         library = Library(write(files, folder), home / "cache", embeddings or Embeddings("off", home))
         library.refresh()
         return library
 
-    return shelve
+    return indexed
 
 
 class InProcess(Shell):

@@ -7,7 +7,6 @@ from google.adk.apps import App
 from google.adk.memory.base_memory_service import BaseMemoryService
 from google.adk.plugins.base_plugin import BasePlugin
 
-from docs_assistant.agents import names
 from docs_assistant.agents.memory_service import service_for
 from docs_assistant.agents.plugins.bounds import BoundsPlugin
 from docs_assistant.agents.plugins.masking import MaskingPlugin
@@ -15,8 +14,9 @@ from docs_assistant.agents.plugins.outcome import OutcomePlugin
 from docs_assistant.agents.plugins.remembering import RememberingPlugin
 from docs_assistant.agents.resources import PLUGIN, Resources
 from docs_assistant.errors import InputError
-from docs_assistant.redaction import mask
-from docs_assistant.strings import one_line
+from docs_assistant.records import names
+from docs_assistant.text.masking import mask
+from docs_assistant.text.strings import one_line
 
 
 class _ResourcesPlugin(BasePlugin):

@@ -6,11 +6,12 @@ from google.adk.agents.callback_context import CallbackContext
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 
-from docs_assistant.agents import builtin, names
+from docs_assistant.agents import builtin
 from docs_assistant.agents.builtin import Call, Reply, Situation
 from docs_assistant.agents.events import typed_text
 from docs_assistant.agents.toolbox import Toolbox
 from docs_assistant.errors import InputError
+from docs_assistant.records import names
 
 REFUSED = "refused"
 """In the metadata of the reply to a command whose arguments were wrong."""

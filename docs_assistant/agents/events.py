@@ -8,7 +8,7 @@ from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 from pydantic_core import to_jsonable_python
 
-from docs_assistant.agents.names import PIPED
+from docs_assistant.records.names import PIPED
 
 
 def visible_texts(content: types.Content | None) -> list[str]:

@@ -15,19 +15,20 @@ from google.adk.memory.memory_entry import MemoryEntry
 from google.adk.sessions import Session
 from google.genai import types
 
-from docs_assistant.agents import names
 from docs_assistant.agents.events import plain, typed_text
 from docs_assistant.database.core import Database
-from docs_assistant.embedding import Embeddings
 from docs_assistant.folders import Folders
-from docs_assistant.memory import extraction, forgetting
+from docs_assistant.inference.embeddings import Embeddings
+from docs_assistant.memory import forgetting
 from docs_assistant.memory.episodes import MAX_CHARS, Episode, episode_id
-from docs_assistant.memory.extraction import Statement
 from docs_assistant.memory.facts import Fact, Source
 from docs_assistant.memory.store import Found, Memory
-from docs_assistant.redaction import mask
+from docs_assistant.records import names
+from docs_assistant.records.statement import Statement
 from docs_assistant.settings import DEFAULT_EMBEDDINGS
-from docs_assistant.strings import checked_id, identifier, repair
+from docs_assistant.text.masking import mask
+from docs_assistant.text.strings import checked_id, identifier, repair
+from docs_assistant.understanding import extraction
 
 
 class DatabaseMemoryService(BaseMemoryService):
@@ -38,7 +39,12 @@ class DatabaseMemoryService(BaseMemoryService):
 
     def __init__(self, db_url: str, *, embeddings: str | None = None) -> None:
         model = embeddings or os.environ.get("DOCS_ASSISTANT_EMBEDDINGS") or DEFAULT_EMBEDDINGS
-        self._memory = Memory(Database(db_url), Embeddings(model, Folders.of(os.environ).cache), beside_others=True)
+        self._memory = Memory(
+            Database(db_url),
+            Embeddings(model, Folders.of(os.environ).cache),
+            extraction.understand,
+            allow_foreign_tables=True,
+        )
 
     async def add_session_to_memory(self, session: Session) -> None:
         """Adds only the events that are new, and none that was forgotten."""

@@ -12,8 +12,7 @@ from google.adk.models.llm_response import LlmResponse
 from google.adk.tools.function_tool import FunctionTool
 from google.adk.tools.tool_context import ToolContext
 
-from docs_assistant import words
-from docs_assistant.agents import builtin, names
+from docs_assistant.agents import builtin
 from docs_assistant.agents.events import typed_text
 from docs_assistant.agents.memory_service import lasting_memory
 from docs_assistant.errors import InputError
@@ -21,8 +20,10 @@ from docs_assistant.memory import forgetting
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Source
 from docs_assistant.memory.store import Memory
-from docs_assistant.memory.vocabulary import SENSITIVE
-from docs_assistant.strings import counted
+from docs_assistant.records import names
+from docs_assistant.text import words
+from docs_assistant.text.strings import counted
+from docs_assistant.understanding.vocabulary import SENSITIVE
 
 _FACTS = "temp:facts"
 _ASKS_TO_FORGET = frozenset(words.terms("forget delete remove erase drop wipe clear discard scratch stop"))

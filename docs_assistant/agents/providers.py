@@ -4,9 +4,9 @@ import os
 import re
 
 from docs_assistant.errors import InputError
-from docs_assistant.redaction import mask
 from docs_assistant.settings import BUILTIN, DEFAULT_GEMINI
-from docs_assistant.strings import one_line
+from docs_assistant.text.masking import mask
+from docs_assistant.text.strings import one_line
 
 ATTEMPTS = 3
 FIRST_RETRY_SECONDS = 0.5

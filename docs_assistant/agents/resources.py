@@ -11,8 +11,8 @@ from docs_assistant.notices import Progress, no_progress
 from docs_assistant.settings import Settings
 
 if TYPE_CHECKING:
-    from docs_assistant.embedding import Embeddings
-    from docs_assistant.library.shelf import Library
+    from docs_assistant.inference.embeddings import Embeddings
+    from docs_assistant.library.library import Library
     from docs_assistant.memory.store import Memory
 
 PLUGIN = "resources"
@@ -28,13 +28,13 @@ class Resources:
 
     @cached_property
     def embeddings(self) -> Embeddings:
-        from docs_assistant.embedding import Embeddings
+        from docs_assistant.inference.embeddings import Embeddings
 
         return Embeddings(self.settings.embeddings, self.settings.folders.cache)
 
     @cached_property
     def library(self) -> Library:
-        from docs_assistant.library.shelf import Library
+        from docs_assistant.library.library import Library
 
         return Library(self.settings.pages, self.settings.folders.cache, self.embeddings, self.progress)
 
@@ -42,10 +42,11 @@ class Resources:
     def memory(self) -> Memory:
         from docs_assistant.database.core import Database
         from docs_assistant.memory.store import Memory
+        from docs_assistant.understanding import extraction
 
         if self.settings.db == str(self.settings.folders.database):
             private_folder(self.settings.folders.data)
-        return Memory(Database(self.settings.db), self.embeddings)
+        return Memory(Database(self.settings.db), self.embeddings, extraction.understand)
 
     async def close(self) -> None:
         if "library" in vars(self):

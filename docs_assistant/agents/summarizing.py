@@ -8,9 +8,9 @@ from docs_assistant.agents.events import typed_text
 from docs_assistant.errors import InputError, ModelError
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.summaries import MAX_CHARS
-from docs_assistant.redaction import mask
 from docs_assistant.settings import BUILTIN, Settings
-from docs_assistant.strings import clip, one_line, repair
+from docs_assistant.text.masking import mask
+from docs_assistant.text.strings import clip, one_line, repair
 
 _INSTRUCTION = (
     "Summarise the conversation in at most 35 words: what the user wanted, and what they were told. "

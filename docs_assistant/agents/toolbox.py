@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import Any, NoReturn
 
 from docs_assistant.errors import InputError
-from docs_assistant.redaction import announce, mask_data
-from docs_assistant.strings import one_line, repair
+from docs_assistant.text.masking import announce, mask_data
+from docs_assistant.text.strings import one_line, repair
 
 Tool = Callable[..., Any]
 Result = dict[str, Any]

@@ -12,7 +12,7 @@ from google.adk.sessions import BaseSessionService, Session
 from google.adk.sessions.base_session_service import GetSessionConfig
 from google.genai import types
 
-from docs_assistant.agents import commands, names
+from docs_assistant.agents import commands
 from docs_assistant.agents.events import plain, transcript
 from docs_assistant.agents.plugins import outcome
 from docs_assistant.agents.plugins.bounds import MAX_MODEL_CALLS
@@ -20,9 +20,10 @@ from docs_assistant.agents.sessions import SessionStore
 from docs_assistant.errors import AssistantError, InputError, ModelError
 from docs_assistant.memory import transcripts
 from docs_assistant.notices import notice, notice_once
-from docs_assistant.redaction import mask
+from docs_assistant.records import names
 from docs_assistant.settings import BUILTIN
-from docs_assistant.strings import checked_id, checked_message, one_line
+from docs_assistant.text.masking import mask
+from docs_assistant.text.strings import checked_id, checked_message, one_line
 
 RECENT_EVENTS = 48
 """How much of a session is loaded. More could not reach the model anyway."""

@@ -9,13 +9,14 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from importlib import import_module
 
-from docs_assistant.agents import names, toolbox
+from docs_assistant.agents import toolbox
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import console, flags, running, views
 from docs_assistant.errors import InputError
 from docs_assistant.notices import notice
+from docs_assistant.records import names
 from docs_assistant.settings import BUILTIN
-from docs_assistant.strings import MAX_MESSAGE_BYTES, checked_message, decode, repair
+from docs_assistant.text.strings import MAX_MESSAGE_BYTES, checked_message, decode, repair
 
 _IDLE_PIPE_SECONDS = 1.0
 

@@ -8,14 +8,15 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from docs_assistant.agents import names, toolbox
+from docs_assistant.agents import toolbox
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import asking, console, memory, running, sessions, state
 from docs_assistant.cli.conversation import Conversation
 from docs_assistant.errors import AssistantError, InputError
 from docs_assistant.memory import transcripts
 from docs_assistant.memory.tombstones import BLANK
-from docs_assistant.strings import decode
+from docs_assistant.records import names
+from docs_assistant.text.strings import decode
 
 _HELP = """\
 /new            start a new session (plain `new` too)

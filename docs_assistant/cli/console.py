@@ -9,7 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from docs_assistant.errors import InputError
-from docs_assistant.strings import counted, one_line, repair
+from docs_assistant.text.strings import counted, one_line, repair
 
 _PROGRESS_AFTER_SECONDS = 0.5
 _progress_shown_at: dict[str, float] = {}

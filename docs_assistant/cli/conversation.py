@@ -2,13 +2,14 @@
 
 from google.adk.runners import Runner
 
-from docs_assistant.agents import apps, names
+from docs_assistant.agents import apps
 from docs_assistant.agents.docs import lookups
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.sessions import SessionStore
 from docs_assistant.agents.turn import Turn, run_turn
 from docs_assistant.cli import console, views
 from docs_assistant.errors import InputError, ModelError
+from docs_assistant.records import names
 
 
 class Conversation:

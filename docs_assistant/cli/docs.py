@@ -5,12 +5,12 @@ from argparse import Namespace
 
 from filelock import Timeout
 
-from docs_assistant.agents import names
 from docs_assistant.agents.docs import lookups
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import console, running, views
 from docs_assistant.notices import notice
-from docs_assistant.strings import checked_message, counted, listed
+from docs_assistant.records import names
+from docs_assistant.text.strings import checked_message, counted, listed
 
 
 def search(options: Namespace, resources: Resources) -> None:

@@ -13,12 +13,12 @@ from docs_assistant.cli import console, running
 from docs_assistant.database.core import is_postgres, run
 from docs_assistant.database.failures import damaged
 from docs_assistant.database.location import claim_file, locate
-from docs_assistant.embedding import OFF
 from docs_assistant.errors import AssistantError
+from docs_assistant.inference.embeddings import OFF
 from docs_assistant.memory import schema
-from docs_assistant.redaction import mask
 from docs_assistant.settings import BUILTIN, GEMINI_KEYS, Settings, env_files
-from docs_assistant.strings import counted
+from docs_assistant.text.masking import mask
+from docs_assistant.text.strings import counted
 
 _PROBE_SECONDS = 5
 

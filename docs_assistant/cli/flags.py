@@ -25,8 +25,8 @@ class Parser(argparse.ArgumentParser):
         super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, **{"allow_abbrev": False, **options})
 
     def error(self, message: str) -> NoReturn:
-        from docs_assistant.redaction import mask
-        from docs_assistant.strings import one_line, repair
+        from docs_assistant.text.masking import mask
+        from docs_assistant.text.strings import one_line, repair
 
         hint = "Put quotes around the text, or see" if "unrecognized" in message and " -" not in message else "See"
         self.exit(2, f"error: {one_line(mask(repair(message)), 400)}. {hint} `{self.prog} --help`.\n")

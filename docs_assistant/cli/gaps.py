@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from docs_assistant import words
-from docs_assistant.agents import names
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import console
-from docs_assistant.embedding import Encoder
+from docs_assistant.inference.embeddings import Encoder
 from docs_assistant.memory import transcripts
 from docs_assistant.memory.tombstones import BLANK
+from docs_assistant.records import names
+from docs_assistant.text import words
 
 _SAME_WORDS, _SAME_MEANING = 0.6, 0.8
 

@@ -8,14 +8,14 @@ from contextlib import contextmanager
 from typing import Any
 
 from docs_assistant import __version__
-from docs_assistant.agents import names
 from docs_assistant.agents.docs import lookups
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import console
 from docs_assistant.cli.docs import saved_version
 from docs_assistant.errors import AssistantError
 from docs_assistant.memory.facts import Fact, Source
-from docs_assistant.strings import checked_message, clip
+from docs_assistant.records import names
+from docs_assistant.text.strings import checked_message, clip
 
 
 async def serve(options: Namespace, resources: Resources) -> None:

@@ -10,8 +10,6 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from docs_assistant import words
-from docs_assistant.agents import names
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import console
 from docs_assistant.cli.sessions import apps_of
@@ -19,7 +17,9 @@ from docs_assistant.errors import InputError
 from docs_assistant.memory import episodes, erasure, facts, forgetting, scopes, transcripts, transfer
 from docs_assistant.memory.facts import Fact, Source
 from docs_assistant.memory.scopes import Scope
-from docs_assistant.strings import checked_message, counted, decode, repair
+from docs_assistant.records import names
+from docs_assistant.text import words
+from docs_assistant.text.strings import checked_message, counted, decode, repair
 
 
 async def list_facts(options: Namespace, resources: Resources) -> None:

@@ -10,7 +10,7 @@ from rich.live import Live
 from rich.spinner import Spinner
 from rich.text import Text
 
-from docs_assistant.strings import repair
+from docs_assistant.text.strings import repair
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*")
 _INLINE = re.compile(r"(`+)(.+?)\1(?!`)|\*\*(.+?)\*\*|\[([^\]]+)\]\((\S+?)\)")

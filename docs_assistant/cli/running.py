@@ -49,8 +49,8 @@ def guarded(work: Callable[[], object]) -> int:
 
 
 def report(error: Exception) -> int:
-    from docs_assistant.redaction import mask
-    from docs_assistant.strings import one_line
+    from docs_assistant.text.masking import mask
+    from docs_assistant.text.strings import one_line
 
     if isinstance(error, AssistantError):
         message = str(error)

@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from docs_assistant.agents import names
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import console, docs, running
 from docs_assistant.errors import AssistantError, InputError
 from docs_assistant.notices import notice
-from docs_assistant.strings import decode, listed
+from docs_assistant.records import names
+from docs_assistant.text.strings import decode, listed
 
 METRICS = {
     "hit@1": "a listed page is the first found",

@@ -9,14 +9,14 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from docs_assistant import words
-from docs_assistant.agents import names
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import console
 from docs_assistant.errors import InputError
 from docs_assistant.memory import episodes, erasure, scopes, summaries, transcripts
 from docs_assistant.memory.transcripts import StoredEvent, StoredSession
-from docs_assistant.strings import checked_id, clip, counted, one_line
+from docs_assistant.records import names
+from docs_assistant.text import words
+from docs_assistant.text.strings import checked_id, clip, counted, one_line
 
 _LISTED = 20
 _AGENTS = {app: agent for agent, app in names.APPS.items()}

@@ -13,7 +13,7 @@ from docs_assistant.cli import console, sessions
 from docs_assistant.errors import InputError
 from docs_assistant.memory import erasure, transcripts
 from docs_assistant.memory.transcripts import StoredSession
-from docs_assistant.strings import one_line
+from docs_assistant.text.strings import one_line
 
 _LIFETIMES = {
     "session": "lives as long as this session",

@@ -3,11 +3,11 @@
 from argparse import Namespace
 from dataclasses import replace
 
-from docs_assistant.agents import names
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import arguments, console
 from docs_assistant.errors import InputError
-from docs_assistant.strings import counted, listed
+from docs_assistant.records import names
+from docs_assistant.text.strings import counted, listed
 from docs_assistant.warm import control
 
 

@@ -5,9 +5,9 @@ import sys
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Protocol
 
-from docs_assistant.agents import names
 from docs_assistant.cli import console
-from docs_assistant.strings import repair
+from docs_assistant.records import names
+from docs_assistant.text.strings import repair
 
 if TYPE_CHECKING:
     from google.adk.events import Event

@@ -17,11 +17,12 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from docs_assistant.agents import apps, names, registry, turn
+from docs_assistant.agents import apps, registry, turn
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.sessions import SessionStore
 from docs_assistant.cli import console
 from docs_assistant.errors import InputError
+from docs_assistant.records import names
 
 _HOST = "127.0.0.1"
 _USUAL_PORT = 8000

@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError
 from docs_assistant.database import engines, failures, locks
 from docs_assistant.database.location import locate
 from docs_assistant.notices import notice
-from docs_assistant.strings import digest
+from docs_assistant.text.strings import digest
 
 P = ParamSpec("P")
 T = TypeVar("T")

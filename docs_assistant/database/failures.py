@@ -4,8 +4,8 @@ from sqlalchemy.exc import DBAPIError
 
 from docs_assistant.database.location import Location
 from docs_assistant.errors import AssistantError, InputError
-from docs_assistant.redaction import mask
-from docs_assistant.strings import one_line
+from docs_assistant.text.masking import mask
+from docs_assistant.text.strings import one_line
 
 
 def explain(error: BaseException, location: Location) -> AssistantError:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from filelock import Timeout
 
-from docs_assistant.embedding import Embeddings
-from docs_assistant.library.shelf import Library
+from docs_assistant.inference.embeddings import Embeddings
+from docs_assistant.library.library import Library
 
 
 def main(folder: Path, cache: Path, model: str) -> None:

@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from docs_assistant import words
-from docs_assistant.embedding import Encoder
-from docs_assistant.library import quoting, versions
+from docs_assistant.inference.embeddings import Encoder
+from docs_assistant.library import quoting
 from docs_assistant.library.search import Hit, Ranking
-from docs_assistant.library.versions import Marks, Versions
-from docs_assistant.strings import listed
+from docs_assistant.library.versions import VersionMarkers, Versions
+from docs_assistant.text import version_numbers, words
+from docs_assistant.text.strings import listed
 
 Verdict = Literal["answered", "uncertain", "not_found", "needs_version"]
 
@@ -54,7 +54,7 @@ class Judge:
             if is_relevant and version and not (hits and _is_counterpart(hits[0], overall[0])):
                 covered = self.versions.covered_by(overall[0].passage.scope)
                 if covered and version not in covered:
-                    age = "newer than" if versions.is_before(version, covered[0]) else "not"
+                    age = "newer than" if version_numbers.is_before(version, covered[0]) else "not"
                     lead = f"{_ELSEWHERE} {self.product} {listed(covered[:3])}, {age} your {version}:"
                     return self._quoted("uncertain", overall, lead, max_words)
         strength = _strength(ranking, hits)
@@ -95,13 +95,13 @@ class Judge:
         return Finding(verdict, used + rest, "\n\n".join(filter(None, (opening, quote.text, source))), quoted)
 
     def _version_note(self, hit: Hit, text: str, version: str | None, longest: str | None = None) -> str:
-        marks = Marks(self.product)
+        marks = VersionMarkers(self.product)
         since, until = hit.passage.since or marks.since(text), hit.passage.until or marks.until(text)
         covered = self.versions.covered_by(hit.passage.scope)
         note = ""
-        if version and since and versions.is_before(version, since):
+        if version and since and version_numbers.is_before(version, since):
             note = f"This was added in {self.product} {since}, which is newer than your {version}."
-        elif version and until and versions.has_reached(version, until):
+        elif version and until and version_numbers.has_reached(version, until):
             note = f"This was removed in {self.product} {until}, and you run {version}."
         elif version and marks.paragraph_scope(text) == version and longest is not None:
             return ""  # the quotation opens with the version itself

@@ -11,11 +11,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from docs_assistant import ranking, words
 from docs_assistant.folders import private_file
+from docs_assistant.inference import ranking
 from docs_assistant.library.passages import Passage
 from docs_assistant.library.readers.document import Block
-from docs_assistant.strings import digest
+from docs_assistant.text import words
+from docs_assistant.text.strings import digest
 
 FORMAT = 1
 """Part of the file's name. Raise it when readers, passages or these tables change."""

@@ -7,17 +7,18 @@ from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
-from docs_assistant import ranking, words
-from docs_assistant.embedding import Encoder
+from docs_assistant.inference import ranking
+from docs_assistant.inference.embeddings import Encoder
 from docs_assistant.library import passages
 from docs_assistant.library.index import Index, PageRecord
 from docs_assistant.library.loading import MAX_PAGE_BYTES, PageLoader, UnreadableError, current_stamp
 from docs_assistant.library.scanning import Listing
 from docs_assistant.library.site import Site
 from docs_assistant.library.units import units_of
-from docs_assistant.library.versions import Marks
+from docs_assistant.library.versions import VersionMarkers
 from docs_assistant.notices import Progress
-from docs_assistant.strings import digest
+from docs_assistant.text import words
+from docs_assistant.text.strings import digest
 
 _WRITE_EVERY_SECONDS = 0.5
 _EMBEDDING_BATCH = 64
@@ -41,11 +42,11 @@ def read_pages(
     pending = sorted(stamps.keys() - current)
     if question and len(pending) > _FEW_PAGES:
         pending = _likeliest_first(pending, site, question)
-    marks = Marks(site.product)
+    markers = VersionMarkers(site.product)
     batch: list[PageRecord] = []
     written_at = time.monotonic()
     for done, page in enumerate(pending, 1):
-        batch.append(_read_page(site, PageRecord(page, stamps[page]), marks, listing.folder_versions.get(page, "")))
+        batch.append(_read_page(site, PageRecord(page, stamps[page]), markers, listing.folder_versions.get(page, "")))
         if done == len(pending) or time.monotonic() - written_at > _WRITE_EVERY_SECONDS:
             index.replace_pages(batch)
             batch, written_at = [], time.monotonic()
@@ -77,7 +78,7 @@ def _unchanged(dependencies: dict[str, str], site: Site) -> bool:
     return all(current_stamp(site.root / path) == stamp for path, stamp in dependencies.items())
 
 
-def _read_page(site: Site, record: PageRecord, marks: Marks, version: str) -> PageRecord:
+def _read_page(site: Site, record: PageRecord, markers: VersionMarkers, version: str) -> PageRecord:
     loader = PageLoader(site.root, record.path)
     try:
         document = loader.load()
@@ -88,7 +89,7 @@ def _read_page(site: Site, record: PageRecord, marks: Marks, version: str) -> Pa
         dependencies=loader.dependencies,
         title=passages.title_of(record.path, document),
         scope=passages.declared_scope(document),
-        passages=passages.split(record.path, document, marks, version),
+        passages=passages.split(record.path, document, markers, version),
     )
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from docs_assistant.library.readers import reader_for
 from docs_assistant.library.readers.document import AS_CODE, Block, Document, Reader
 from docs_assistant.library.scanning import stamp
-from docs_assistant.strings import decode, repair
+from docs_assistant.text.strings import decode, repair
 
 MAX_PAGE_BYTES = 4 * 2**20
 _MAX_INCLUDES = 200

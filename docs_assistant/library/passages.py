@@ -7,12 +7,13 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from docs_assistant.library.readers.document import Block, Document
-from docs_assistant.library.versions import NUMBER, Marks
-from docs_assistant.redaction import mask_docs
-from docs_assistant.strings import digest, one_line
-from docs_assistant.words import sentences
+from docs_assistant.library.versions import VersionMarkers
+from docs_assistant.text.masking import mask_docs
+from docs_assistant.text.strings import digest, one_line
+from docs_assistant.text.version_numbers import NUMBER
+from docs_assistant.text.words import sentences
 
-MAX_WORDS = 150
+MAX_PASSAGE_WORDS = 150
 _MAX_CHARS = 1400  # for text without spaces between its words
 _VERSION_FIELDS = ("version", "versions", "applies_to")
 _HISTORY = re.compile(
@@ -84,17 +85,17 @@ def _lower_bound(fields: dict[str, Any]) -> str:
     return (match[1] or match[2]) if match else ""
 
 
-def split(page: str, document: Document, marks: Marks, folder_version: str = "") -> list[Passage]:
+def split(page: str, document: Document, markers: VersionMarkers, folder_version: str = "") -> list[Passage]:
     fields = document.front_matter
     scope = folder_version or declared_scope(document)
     page_since = next(iter(_field_versions(fields, "since", "added_in", "min_version")), _lower_bound(fields))
     page_until = next(iter(_field_versions(fields, "removed_in", "until")), "")
     is_history = _is_history(page, document)
     passages: dict[tuple[str, str, str], Passage] = {}
-    for section in _sections(title_of(page, document), document.blocks, marks):
+    for section in _sections(title_of(page, document), document.blocks, markers):
         heading = mask_docs(" > ".join(section.trail))
         notes = " ".join(block.text for block in section.blocks if _is_standalone_note(block))
-        for own_scope, blocks in _scoped_runs(section.blocks, marks):
+        for own_scope, blocks in _scoped_runs(section.blocks, markers):
             for run in _packed(blocks):
                 opening = notes + " " + (sentences(run[0].text) or [""])[0] * (run[0].kind == "text")
                 passage = Passage(page, heading, run, scope, is_history=is_history)
@@ -102,8 +103,8 @@ def split(page: str, document: Document, marks: Marks, folder_version: str = "")
                     passage = replace(
                         passage,
                         scope=folder_version or own_scope or section.scope or scope,
-                        since=marks.since(opening) or page_since,
-                        until=marks.until(opening) or page_until,
+                        since=markers.since(opening) or page_since,
+                        until=markers.until(opening) or page_until,
                     )
                 passages.setdefault((heading, passage.scope, passage.fingerprint), passage)
     return list(passages.values())
@@ -125,7 +126,7 @@ def _is_standalone_note(block: Block) -> bool:
     return block.kind == "text" and len(block.text.split()) <= 8
 
 
-def _sections(title: str, blocks: list[Block], marks: Marks) -> Iterator[_Section]:
+def _sections(title: str, blocks: list[Block], markers: VersionMarkers) -> Iterator[_Section]:
     open_headings: list[Block] = []
     section = _Section([title], "")
     for block in blocks:
@@ -139,22 +140,22 @@ def _sections(title: str, blocks: list[Block], marks: Marks) -> Iterator[_Sectio
         yield section
         open_headings = [*(each for each in open_headings if each.level < block.level), block]
         names = [one_line(each.text.replace("`", ""), 120) for each in open_headings if each.text]
-        scope = next(filter(None, map(marks.heading_scope, reversed(names))), "")
+        scope = next(filter(None, map(markers.heading_scope, reversed(names))), "")
         section = _Section([title, *(name for name in names if name.lower() != title.lower())], scope)
     yield section
 
 
-def _scoped_runs(blocks: list[Block], marks: Marks) -> Iterator[tuple[str, list[Block]]]:
+def _scoped_runs(blocks: list[Block], markers: VersionMarkers) -> Iterator[tuple[str, list[Block]]]:
     """Set apart the tabs, and the paragraphs with their examples, that are about one version."""
     run: list[Block] = []
     scope = tab_scope = ""
     for block in blocks:
         wanted = scope
         if block.kind == "tab":
-            wanted = tab_scope = marks.heading_scope(block.text)
+            wanted = tab_scope = markers.heading_scope(block.text)
             block = block._replace(kind="text", text=f"{block.text}:" if block.text else "")
         elif block.kind == "text":
-            wanted = tab_scope or marks.paragraph_scope(block.text)
+            wanted = tab_scope or markers.paragraph_scope(block.text)
         if wanted != scope and run:
             yield scope, run
             run = []
@@ -203,4 +204,4 @@ def _pieces(block: Block) -> Iterator[Block]:
 
 def _size(*texts: str) -> float:
     """As a share of what a passage may hold."""
-    return max(sum(len(text.split()) for text in texts) / MAX_WORDS, sum(map(len, texts)) / _MAX_CHARS)
+    return max(sum(len(text.split()) for text in texts) / MAX_PASSAGE_WORDS, sum(map(len, texts)) / _MAX_CHARS)

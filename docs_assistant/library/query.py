@@ -5,11 +5,12 @@ import string
 from dataclasses import dataclass
 from itertools import pairwise
 
-from docs_assistant import words
-from docs_assistant.embedding import Encoder
+from docs_assistant.inference.embeddings import Encoder
+from docs_assistant.inference.ranking import Floats
 from docs_assistant.library.index import Index
-from docs_assistant.ranking import Floats
-from docs_assistant.redaction import without_masks
+from docs_assistant.text import words
+from docs_assistant.text.gist import gist
+from docs_assistant.text.masking import without_masks
 
 _MAX_CHARS = 2000
 _MAX_TERMS = 48
@@ -17,9 +18,6 @@ _MAX_REPAIRS = 4
 _CONTEXT_WEIGHT = 0.6
 _PAGE = re.compile(r"Source: (.+?):\d[\d, ]*")
 _EXACT = re.compile(r"(?<![\w-])(?:--?[A-Za-z][\w-]*|[A-Z][A-Z\d]*_\w+|[A-Z]{1,5}-?\d{2,})")
-_TROUBLE = re.compile(
-    r"error|fatal|fail|exception|denied|cannot|can't|unable|invalid|not found|panic|warn", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -74,16 +72,6 @@ def parse(question: str, context: str, product: str, index: Index, encoder: Enco
         )
         vector = encoder.embed_one(meaning or text)
     return Query(text, terms, unknown, _EXACT.findall(f"{text} {context}")[:8], vector, pages)
-
-
-def gist(text: str) -> str:
-    """Of a pasted log, the first line and the last lines that report trouble."""
-    lines = [line.strip()[:300] for line in text.splitlines() if line.strip()]
-    if len(lines) <= 3:
-        return text[:_MAX_CHARS]
-    trouble = list(dict.fromkeys(line for line in lines if _TROUBLE.search(line)))
-    asked = [line for line in (lines[0], lines[-1]) if words.is_question(line)]
-    return "\n".join(dict.fromkeys([*asked, *(trouble[-3:] or (lines[0], *lines[-2:]))]))
 
 
 def _mended(word: str, index: Index, encoder: Encoder | None) -> str | None:

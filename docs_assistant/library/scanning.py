@@ -9,6 +9,7 @@ from docs_assistant.errors import InputError
 from docs_assistant.library import versions
 from docs_assistant.library.readers import EXTENSIONS
 from docs_assistant.library.site import CONFIG_FILE, Site
+from docs_assistant.text import version_numbers
 
 MAX_PAGES = 50_000
 
@@ -87,7 +88,7 @@ def _version(name: str, siblings: list[str], site: Site) -> str:
         return name
     if name == "docs" and "versioned_docs" in siblings:  # Docusaurus keeps the unreleased version there
         return "next"
-    if name in versions.UNRELEASED and any(map(versions.of_folder, siblings)):
+    if name in version_numbers.UNRELEASED and any(map(versions.of_folder, siblings)):
         return name
     return versions.of_folder(name) or ""
 

@@ -9,13 +9,13 @@ from functools import cached_property
 
 import numpy as np
 
-from docs_assistant import ranking, words
-from docs_assistant.library import versions
+from docs_assistant.inference import ranking
 from docs_assistant.library.index import Index, Layout
 from docs_assistant.library.passages import Passage
 from docs_assistant.library.query import Query
 from docs_assistant.library.units import Unit, units_of
 from docs_assistant.library.versions import Versions
+from docs_assistant.text import version_numbers, words
 
 _CANDIDATES = 24
 _ABOUT_HISTORY = re.compile(r"(?i)change ?log|release notes|what(?:'s| is| was| has)? (?:new|changed) in\b")
@@ -124,7 +124,7 @@ class Ranking:
         hits = self._examined(ranking.best(scores, max(_CANDIDATES, count * 2) * copies))
         if version:
             hits = self._for_version(hits, version)
-        hits.sort(key=lambda hit: (round(hit.score, 2), versions.numbers(hit.passage.scope)), reverse=True)
+        hits.sort(key=lambda hit: (round(hit.score, 2), version_numbers.numbers(hit.passage.scope)), reverse=True)
         distinct: dict[str, Hit] = {}
         for hit in hits:
             distinct.setdefault(hit.passage.fingerprint, hit)
@@ -162,7 +162,7 @@ class Ranking:
         """Where a section has a command for this very version, that stands in for the section's general text."""
         hits = [
             replace(hit, score=hit.score + self._weights.removed)
-            if hit.passage.until and versions.has_reached(version, hit.passage.until)
+            if hit.passage.until and version_numbers.has_reached(version, hit.passage.until)
             else hit
             for hit in hits
         ]

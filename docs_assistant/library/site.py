@@ -9,7 +9,8 @@ from typing import Any
 from docs_assistant.errors import InputError
 from docs_assistant.library import versions
 from docs_assistant.notices import notice_once
-from docs_assistant.strings import decode, identifier, one_line, repair
+from docs_assistant.text import version_numbers
+from docs_assistant.text.strings import decode, identifier, one_line, repair
 
 CONFIG_FILE = "docs-assistant.toml"
 
@@ -48,7 +49,7 @@ def describe(folder: Path) -> Site:
     root = folder.resolve()
     config = _read_config(root / CONFIG_FILE)
     product = one_line(repair(config.get("product") or _generator_name(root) or _folder_name(root)), 60)
-    declared = sorted(dict.fromkeys(config.get("versions", ())), key=versions.numbers)
+    declared = sorted(dict.fromkeys(config.get("versions", ())), key=version_numbers.numbers)
     return Site(root, product, tuple(declared), tuple(config.get("exclude", ())))
 
 

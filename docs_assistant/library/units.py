@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from docs_assistant.library.passages import Passage
 from docs_assistant.library.readers.document import Block
-from docs_assistant.words import sentences
+from docs_assistant.text.words import sentences
 
 _PROMPT = re.compile(r"\s*(?:\([\w.-]+\) )?(?:[\w.-]+@[\w.-]+:\S*)?(?:\$|%|PS[^>]{0,40}>|[A-Z]:\\[^>]{0,40}>) (?=\S)")
 _ITEM_NUMBER = re.compile(r"\d+\.")

@@ -1,40 +1,12 @@
-"""Product versions: as people type them, as docs mark them, and how they compare."""
+"""Product versions: those that a docs folder tells apart, and how its pages mark them."""
 
 import re
 from dataclasses import dataclass
 
-NUMBER = r"\d{1,4}(?:\.(?:\d{1,4}|[xX*])){0,3}"
-UNRELEASED = ("stable", "latest", "current", "main", "next", "dev")
-"""Names of version folders that stand for something newer than every number."""
+from docs_assistant.text.version_numbers import NUMBER, numbers, overlaps
 
 _TYPED = re.compile(rf"(?:.*?(?:[\s@=-]|(?<![a-z])v)|v?)({NUMBER})(?:[-+.]?(?:a|b|rc|beta|alpha|dev|post)[.\d]*)?\.?")
 _FOLDER = re.compile(r"(?:v|version[-_ ]?|release[-_])(\d+(?:\.(?:\d+|x))*)|(\d{1,4}(?:\.(?:\d+|x))+)", re.IGNORECASE)
-
-
-def numbers(version: str) -> tuple[int, ...]:
-    """`1.4.2` gives (1, 4, 2) and `1.x` gives (1,). A name like `latest` sorts after every number."""
-    if version.lower() in UNRELEASED:
-        return (10**6 + UNRELEASED.index(version.lower()),)
-    return tuple(int(part) for part in re.findall(r"\d{1,8}", version))
-
-
-def overlaps(one: str, other: str) -> bool:
-    """Whether one lies within the other, as 1.4 does within 1.x."""
-    first, second = numbers(one), numbers(other)
-    if not first or not second:
-        return one.lower() == other.lower()
-    return first[: len(second)] == second[: len(first)]
-
-
-def is_before(version: str, release: str) -> bool:
-    """Whether all of `version` came before `release`: 1.x is before 2.0, but not before 1.6."""
-    own = numbers(version)
-    return bool(own) and own < numbers(release)[: len(own)]
-
-
-def has_reached(version: str, release: str) -> bool:
-    """Whether all of `version` is `release` or later: 2.x has reached 2.0, but not 2.3."""
-    return (*numbers(version), 0, 0, 0) >= numbers(release)
 
 
 def of_folder(name: str) -> str | None:
@@ -102,7 +74,7 @@ _PARAGRAPH = re.compile(
 
 
 @dataclass(frozen=True)
-class Marks:
+class VersionMarkers:
     """Finds what a page's own words say about versions of one product. "Python 3.12" is not such a mark."""
 
     product: str

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from docs_assistant import words
 from docs_assistant.database.core import run, run_many
 from docs_assistant.memory import blocks, scopes, summaries, vectors, wordindex
 from docs_assistant.memory.scopes import Kind, Scope
-from docs_assistant.strings import digest
+from docs_assistant.text import words
+from docs_assistant.text.strings import digest
 
 MAX_CHARS = 20_000
 """Of a longer message, the start and the end are remembered."""

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from sqlalchemy import Connection
 
-from docs_assistant import ranking, words
 from docs_assistant.database.core import run, run_many
-from docs_assistant.memory.extraction import Statement
+from docs_assistant.inference import ranking
+from docs_assistant.inference.ranking import Floats
 from docs_assistant.memory.scopes import Scope
-from docs_assistant.memory.vocabulary import OTHER_WORDS_FOR
-from docs_assistant.ranking import Floats
+from docs_assistant.records.statement import Statement
+from docs_assistant.text import words
+from docs_assistant.text.vocabulary import OTHER_WORDS_FOR
 
 MAX_CHARS = 500
 MAX_OFFERED = 20

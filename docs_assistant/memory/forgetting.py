@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from docs_assistant import words
 from docs_assistant.memory import blanking, episodes, facts, scopes, summaries, tombstones
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Fact
 from docs_assistant.memory.tombstones import Phrases
+from docs_assistant.text import words
 
 _LEAST_SENTENCE_WORDS = 4
 

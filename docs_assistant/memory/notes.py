@@ -7,10 +7,11 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from docs_assistant import ranking, words
 from docs_assistant.database.core import run
+from docs_assistant.inference import ranking
 from docs_assistant.memory import scopes, wordindex
 from docs_assistant.memory.scopes import Kind, Scope
+from docs_assistant.text import words
 
 
 @dataclass(frozen=True)

@@ -13,12 +13,13 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from docs_assistant import ranking, words
+from docs_assistant.inference import ranking
+from docs_assistant.inference.ranking import Floats
 from docs_assistant.memory import episodes, periods, wordindex
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.scopes import Kind, Scope
-from docs_assistant.memory.vocabulary import TALKING_TERMS
-from docs_assistant.ranking import Floats
+from docs_assistant.text import words
+from docs_assistant.text.vocabulary import TALKING_TERMS
 
 _MAX_TERMS = 24
 _DAY = 86_400

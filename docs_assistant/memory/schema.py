@@ -65,13 +65,13 @@ MIGRATIONS: list[Callable[[Connection], None]] = [_first_tables]
 """The format version is how many of these a database has had."""
 
 
-async def prepare(database: Database, *, beside_others: bool) -> set[str]:
+async def prepare(database: Database, *, allow_foreign_tables: bool) -> set[str]:
     """Check that the database is one we can use, and bring our tables up to date. Returns its tables' names.
 
-    With `beside_others`, a database that holds only another program's tables is accepted.
+    With `allow_foreign_tables`, a database that holds only another program's tables is accepted.
     """
     tables, version = await database.read(_inspect)
-    _check(database, tables, version, beside_others)
+    _check(database, tables, version, allow_foreign_tables)
     if version == len(MIGRATIONS) and (PGVECTOR_TABLE in tables or not database.location.is_postgres):
         return tables
     if version == len(MIGRATIONS) and not await database.read(_has_pgvector):
@@ -87,13 +87,13 @@ def _inspect(connection: Connection) -> tuple[set[str], int]:
     return tables, version or 0
 
 
-def _check(database: Database, tables: set[str], version: int, beside_others: bool) -> None:
+def _check(database: Database, tables: set[str], version: int, allow_foreign_tables: bool) -> None:
     if version > len(MIGRATIONS):
         raise InputError(
             f"{database.location} was written by a newer docs-assistant (format {version}; this one reads up to "
             f"{len(MIGRATIONS)}). Upgrade docs-assistant, or give --db another database."
         )
-    if tables and not tables & {FORMAT_TABLE, ADK_MARKER} and not beside_others:
+    if tables and not tables & {FORMAT_TABLE, ADK_MARKER} and not allow_foreign_tables:
         way_out = (
             "If it is an older ADK's, convert it with `adk migrate session`; otherwise give"
             if tables <= ADK_TABLES and "events" in tables

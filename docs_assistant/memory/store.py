@@ -9,20 +9,20 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
-from docs_assistant import words
 from docs_assistant.database.core import Database
-from docs_assistant.embedding import Embeddings
 from docs_assistant.errors import InputError
-from docs_assistant.memory import episodes, extraction, facts, forgetting, recall, schema, scopes, tombstones, wordindex
+from docs_assistant.inference.embeddings import Embeddings
+from docs_assistant.inference.ranking import Floats
+from docs_assistant.memory import episodes, facts, forgetting, recall, schema, scopes, tombstones, wordindex
 from docs_assistant.memory.episodes import Episode
-from docs_assistant.memory.extraction import Statement
 from docs_assistant.memory.facts import Fact, Match, Source
 from docs_assistant.memory.scopes import Scope
 from docs_assistant.memory.vectors import VectorStore
 from docs_assistant.notices import Progress, no_progress, notice_once
-from docs_assistant.ranking import Floats
-from docs_assistant.redaction import announce, mask, mask_data
-from docs_assistant.strings import checked_message, clip, repair
+from docs_assistant.records.statement import Statement
+from docs_assistant.text import words
+from docs_assistant.text.masking import announce, mask, mask_data
+from docs_assistant.text.strings import checked_message, clip, repair
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,10 +42,21 @@ class Found:
 
 
 class Memory:
-    def __init__(self, database: Database, embeddings: Embeddings, *, beside_others: bool = False) -> None:
+    """`read_fact` finds the topic of a fact that was given on purpose. With `allow_foreign_tables`, a database that
+    holds only another program's tables is shared instead of refused."""
+
+    def __init__(
+        self,
+        database: Database,
+        embeddings: Embeddings,
+        read_fact: Callable[[str], Statement],
+        *,
+        allow_foreign_tables: bool = False,
+    ) -> None:
+        self.read_fact = read_fact
         self.database = database
         self.embeddings = embeddings
-        self._beside_others = beside_others
+        self._allow_foreign_tables = allow_foreign_tables
         self._tables: set[str] | None = None
         self._preparing = asyncio.Lock()
 
@@ -53,7 +64,7 @@ class Memory:
         """Open the database, once. Returns the tables that it had then."""
         async with self._preparing:
             if self._tables is None:
-                self._tables = await schema.prepare(self.database, beside_others=self._beside_others)
+                self._tables = await schema.prepare(self.database, allow_foreign_tables=self._allow_foreign_tables)
         return self._tables
 
     async def read(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -115,7 +126,7 @@ class Memory:
         def add(connection: Connection) -> tuple[Scope, Fact | None]:
             scope = scopes.claim(connection, app, user)
             masked = replace(source, metadata=mask_data(source.metadata))
-            return scope, facts.learn(connection, scope, extraction.understand(text), masked)
+            return scope, facts.learn(connection, scope, self.read_fact(text), masked)
 
         scope, fact = await self.write(add)
         await self._embed(scope, 0)

@@ -4,11 +4,11 @@ from collections import Counter
 
 from sqlalchemy import Connection
 
-from docs_assistant import words
 from docs_assistant.database.core import run
 from docs_assistant.memory import scopes, wordindex
 from docs_assistant.memory.scopes import Kind, Scope
-from docs_assistant.strings import one_line
+from docs_assistant.text import words
+from docs_assistant.text.strings import one_line
 
 MAX_CHARS = 300
 _MESSAGES_READ = 60

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 from sqlalchemy import Connection
 
-from docs_assistant import words
 from docs_assistant.database.core import run, run_many
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.scopes import Scope
-from docs_assistant.strings import digest
+from docs_assistant.text import words
+from docs_assistant.text.strings import digest
 
 BLANK = "[forgotten]"
 _LETTER = rf"[^\W_{words.CJK}]"

@@ -10,13 +10,14 @@ from typing import Any
 from sqlalchemy import Connection
 
 from docs_assistant.errors import InputError
-from docs_assistant.memory import episodes, extraction, facts, scopes, summaries
+from docs_assistant.memory import episodes, facts, scopes, summaries
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Fact
 from docs_assistant.memory.store import cleaned
 from docs_assistant.memory.transcripts import Json
-from docs_assistant.redaction import mask, mask_data
-from docs_assistant.strings import digest, repair
+from docs_assistant.text.masking import mask, mask_data
+from docs_assistant.text.strings import digest, repair
+from docs_assistant.understanding import extraction
 
 FORMAT = 1
 

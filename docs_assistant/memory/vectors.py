@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from sqlalchemy import Connection
 
-from docs_assistant import ranking
 from docs_assistant.database.core import run, run_many, table_names
+from docs_assistant.inference import ranking
+from docs_assistant.inference.ranking import Floats
 from docs_assistant.memory import blocks, scopes
 from docs_assistant.memory.schema import PGVECTOR_TABLE
 from docs_assistant.memory.scopes import Kind, Scope
-from docs_assistant.ranking import Floats
 
 _BLOCKS = "assistant_vectors"
 _NEAREST = 2000

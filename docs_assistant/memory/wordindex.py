@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlalchemy import Connection
 
-from docs_assistant import ranking, words
 from docs_assistant.database.core import is_postgres, run, run_many
+from docs_assistant.inference import ranking
 from docs_assistant.memory.scopes import Kind, Scope
+from docs_assistant.text import words
 
 _MAX_TERMS = 3000
 

@@ -21,7 +21,7 @@ _CHECK_SECONDS = 2.0
 
 class Server:
     def __init__(self, folder: str, name: str, idle_seconds: float, watched: list[str]) -> None:
-        from docs_assistant.embedding import Embeddings
+        from docs_assistant.inference.embeddings import Embeddings
 
         self._folder = address.open_private(folder)
         self._socket_path = address.socket_path(self._folder, name)

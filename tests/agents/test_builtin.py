@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from docs_assistant.agents.docs import claims
+from docs_assistant.understanding import claims
 from saved_sessions.record import ROLLBACK
 from tests.support.commands import Turn
 

@@ -3,10 +3,11 @@ import signal
 
 import pytest
 
-from docs_assistant.embedding import Embeddings
 from docs_assistant.errors import InputError
-from docs_assistant.library import loading, scanning, shelf, site
-from docs_assistant.library.shelf import Library
+from docs_assistant.inference.embeddings import Embeddings
+from docs_assistant.library import library as library_module
+from docs_assistant.library import loading, scanning, site
+from docs_assistant.library.library import Library
 from tests.support.commands import Processes, eventually, finish
 
 
@@ -31,8 +32,8 @@ def test_what_is_skipped_is_listed_and_stops_nothing(cli, write):
     assert "leaves the docs folder" in cli("index", "--pages", folder).out
 
 
-def test_every_search_sees_the_folder_as_it_is_now(shelve, write):
-    library = shelve({"a.md": "Uses walrus.", "b.md": "Uses otter."})
+def test_every_search_sees_the_folder_as_it_is_now(indexed, write):
+    library = indexed({"a.md": "Uses walrus.", "b.md": "Uses otter."})
     path = library.site.root / "a.md"
     before = path.stat()
     write({"a.md": "Uses beaver.", "c.md": "Uses badger."})
@@ -42,14 +43,14 @@ def test_every_search_sees_the_folder_as_it_is_now(shelve, write):
     assert [pages(library, word) for word in ("walrus", "otter", "beaver", "badger")] == [[], [], ["a.md"], ["c.md"]]
 
 
-def test_only_changed_passages_are_embedded_again(shelve, write, embeddings):
-    library = shelve({"a.md": "# A\n\n## One\n\nFirst.\n\n## Two\n\nSecond."}, embeddings)
+def test_only_changed_passages_are_embedded_again(indexed, write, embeddings):
+    library = indexed({"a.md": "# A\n\n## One\n\nFirst.\n\n## Two\n\nSecond."}, embeddings)
     write({"a.md": "# A\n\n## New\n\nThird.\n\n## One\n\nFirst.\n\n## Two\n\nSecond."})
     assert library.complete() == 1
 
 
 def test_a_large_folder_is_answered_by_keyword_and_finished_in_the_background(cli, write, embeddings, monkeypatch):
-    monkeypatch.setattr(shelf, "MOST_TO_EMBED_AT_ONCE", 10)
+    monkeypatch.setattr(library_module, "MOST_TO_EMBED_AT_ONCE", 10)
     folder = write(many(60))
     first = cli("search", "option42", "--pages", folder, "--json")
     assert first.lines[0]["page"] == "p42.md"
@@ -58,8 +59,8 @@ def test_a_large_folder_is_answered_by_keyword_and_finished_in_the_background(cl
 
 
 def test_the_likeliest_pages_are_read_first_when_time_is_short(write, home, monkeypatch):
-    monkeypatch.setattr(shelf, "READING_SECONDS", 0)
-    monkeypatch.setattr(shelf, "start_detached", lambda *_: None)
+    monkeypatch.setattr(library_module, "READING_SECONDS", 0)
+    monkeypatch.setattr(library_module, "start_detached", lambda *_: None)
     monkeypatch.setattr("docs_assistant.library.indexing._WRITE_EVERY_SECONDS", -1)
     library = Library(write(many(60)), home, Embeddings("off", home))
     library.refresh("what does option57 do")
@@ -97,9 +98,9 @@ def test_too_many_pages_or_none_are_refused(cli, write, monkeypatch):
     assert "limit" in cli("index", "--pages", write(many(3))).refused()
 
 
-def test_excluded_paths_are_left_out(shelve):
+def test_excluded_paths_are_left_out(indexed):
     files = dict.fromkeys(["a.md", "drafts/b.md", "x/drafts/c.md", "x/old.md", "old.md", "x/y.tmp.md"], "Text.")
-    library = shelve(files | {"docs-assistant.toml": 'exclude = ["drafts/", "x/old.md", "*.tmp.md"]'})
+    library = indexed(files | {"docs-assistant.toml": 'exclude = ["drafts/", "x/old.md", "*.tmp.md"]'})
     assert [page.path for page in library.pages()] == ["a.md", "old.md"]
 
 

@@ -5,12 +5,13 @@ from hypothesis import strategies as st
 from docs_assistant.library import passages
 from docs_assistant.library.readers import reader_for
 from docs_assistant.library.units import units_of
-from docs_assistant.library.versions import Marks
+from docs_assistant.library.versions import VersionMarkers
 
 
 def read(name, text):
     return [
-        (each.heading, each.line, each.text) for each in passages.split(name, reader_for(name)(text), Marks("acme"))
+        (each.heading, each.line, each.text)
+        for each in passages.split(name, reader_for(name)(text), VersionMarkers("acme"))
     ]
 
 
@@ -96,8 +97,8 @@ def test_a_dialect_gives_its_text_under_its_headings_at_its_line(case):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
-def test_a_page_reads_the_same_however_it_was_saved(shelve, encoding):
-    library = shelve({"A.MD": "# Café\r\n\r\nThe “résumé” flag costs 5 €.\r\n".encode(encoding)})
+def test_a_page_reads_the_same_however_it_was_saved(indexed, encoding):
+    library = indexed({"A.MD": "# Café\r\n\r\nThe “résumé” flag costs 5 €.\r\n".encode(encoding)})
     (passage,) = library.passages_of("A.MD")
     assert (passage.heading, passage.line, passage.text) == ("Café", 3, "The “résumé” flag costs 5 €.")
 
@@ -114,9 +115,9 @@ def test_a_page_reads_the_same_however_it_was_saved(shelve, encoding):
         ("a.rst", ".. literalinclude:: /parts/x.inc"),
     ],
 )
-def test_includes_are_resolved_and_watched_but_only_inside_the_folder(shelve, write, page, line):
+def test_includes_are_resolved_and_watched_but_only_inside_the_folder(indexed, write, page, line):
     write({"x.inc": "outsider"}, "parts")
-    library = shelve({page: line, "parts/x.inc": "walrus", f"b{page}": line.replace("parts/", "../parts/")})
+    library = indexed({page: line, "parts/x.inc": "walrus", f"b{page}": line.replace("parts/", "../parts/")})
     assert [hit.passage.page for hit in library.search("walrus")] == [page]
     assert not library.search("outsider")
     write({"parts/x.inc": "penguin"})
@@ -125,8 +126,8 @@ def test_includes_are_resolved_and_watched_but_only_inside_the_folder(shelve, wr
     assert not library.search("walrus")
 
 
-def test_pages_that_include_each_other_are_read_once(shelve):
-    library = shelve({"a.md": 'Alpha.\n\n--8<-- "b.md"', "b.md": 'Beta.\n\n--8<-- "a.md"'})
+def test_pages_that_include_each_other_are_read_once(indexed):
+    library = indexed({"a.md": 'Alpha.\n\n--8<-- "b.md"', "b.md": 'Beta.\n\n--8<-- "a.md"'})
     assert [each.text for each in library.passages_of("a.md")] == ["Alpha.\n\nBeta."]
 
 
@@ -161,6 +162,6 @@ MARKUP = [
 )
 def test_any_text_gives_passages_that_can_be_cited_and_quoted(name, pieces):
     text = "".join(pieces)
-    for passage in passages.split(name, reader_for(name)(text), Marks("acme")):
+    for passage in passages.split(name, reader_for(name)(text), VersionMarkers("acme")):
         assert 1 <= passage.line <= text.count("\n") + 2
         assert units_of(passage)

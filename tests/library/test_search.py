@@ -18,8 +18,8 @@ PAGES = {
 
 
 @pytest.fixture(params=["keyword", "both"])
-def library(request, shelve):
-    return shelve(PAGES, request.getfixturevalue("embeddings") if request.param == "both" else None)
+def library(request, indexed):
+    return indexed(PAGES, request.getfixturevalue("embeddings") if request.param == "both" else None)
 
 
 @pytest.mark.parametrize(
@@ -39,8 +39,8 @@ def test_a_query_finds_its_page(library, query, page):
     assert library.search(query)[0].passage.page == page
 
 
-def test_meaning_finds_a_page_that_shares_no_word(shelve, embeddings):
-    assert shelve(PAGES, embeddings).search("out of storage space")[0].passage.page == "errors.md"
+def test_meaning_finds_a_page_that_shares_no_word(indexed, embeddings):
+    assert indexed(PAGES, embeddings).search("out of storage space")[0].passage.page == "errors.md"
 
 
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -48,8 +48,8 @@ def test_meaning_finds_a_page_that_shares_no_word(shelve, embeddings):
     st.text()
     | st.lists(st.sampled_from(['"', "NEAR(", " OR ", "*", "body:", "-", "^", "quota", "'", "{"])).map("".join)
 )
-def test_any_text_is_a_safe_query(shelve, query):
-    assert len(shelve({"errors.md": PAGES["errors.md"]}).consult(query, None).answer.split()) < 80
+def test_any_text_is_a_safe_query(indexed, query):
+    assert len(indexed({"errors.md": PAGES["errors.md"]}).consult(query, None).answer.split()) < 80
 
 
 @pytest.mark.parametrize(
@@ -67,25 +67,25 @@ def test_the_verdict_is_honest(library, question, verdict, says):
     assert says in finding.answer
 
 
-def test_a_quote_is_short_and_keeps_its_command_whole(shelve):
+def test_a_quote_is_short_and_keeps_its_command_whole(indexed):
     filler = " ".join(f"Sentence {n} talks about other matters at some length." for n in range(12))
     command = "acme export --format csv \\\n    --output report.csv"
-    library = shelve({"a.md": f"# A\n\n{filler}\n\nTo export a report:\n\n```console\n$ {command}\ndone\n```"})
+    library = indexed({"a.md": f"# A\n\n{filler}\n\nTo export a report:\n\n```console\n$ {command}\ndone\n```"})
     answer = library.consult("export a report", None).answer
     assert f"To export a report:\n\n```sh\n{command}\n```" in answer
     assert len(answer.split()) < 80
 
 
 @pytest.mark.parametrize("name", ["../secret.md", "/etc/passwd", "link.md", ".env", "a\0b"])
-def test_read_page_never_leaves_the_folder(shelve, write, name):
+def test_read_page_never_leaves_the_folder(indexed, write, name):
     secret = write({"secret.md": "Private."}, ".") / "secret.md"
     (write({".env": "A=1"}) / "link.md").symlink_to(secret)
     with pytest.raises(InputError, match="no page"):
-        lookups.read(shelve(PAGES), name, 1, None)
+        lookups.read(indexed(PAGES), name, 1, None)
 
 
-def test_read_page_suggests_near_names_and_reads_long_pages_in_parts(shelve):
-    library = shelve(PAGES | {"long.md": "\n\n".join(f"## Part {n}\n\nText {n}. " + "word " * 90 for n in range(40))})
+def test_read_page_suggests_near_names_and_reads_long_pages_in_parts(indexed):
+    library = indexed(PAGES | {"long.md": "\n\n".join(f"## Part {n}\n\nText {n}. " + "word " * 90 for n in range(40))})
     with pytest.raises(InputError, match=r"names: retries\.md"):
         lookups.read(library, "retrys", 1, None)
     headings, line = [], 1

@@ -24,8 +24,8 @@ LAYOUTS = {
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)
-def test_the_answer_is_for_the_users_version_which_is_asked_only_if_it_matters(shelve, layout):
-    library = shelve(LAYOUTS[layout])
+def test_the_answer_is_for_the_users_version_which_is_asked_only_if_it_matters(indexed, layout):
+    library = indexed(LAYOUTS[layout])
     for typed, own, other in (("1.4.2", "acme up", "acme serve"), ("v2", "acme serve", "acme up")):
         version = library.checked_version(typed)
         answer = library.consult("how do I start the server", version).answer
@@ -36,8 +36,8 @@ def test_the_answer_is_for_the_users_version_which_is_asked_only_if_it_matters(s
     assert library.consult("how do I read the logs", None).verdict == "answered"
 
 
-def test_another_versions_page_is_never_passed_off_as_the_users(shelve):
-    library = shelve(
+def test_another_versions_page_is_never_passed_off_as_the_users(indexed):
+    library = indexed(
         {"v1/logs.md": LOGS, "v2/logs.md": LOGS, "v2/sso.md": "# SSO\n\nEnable single sign-on with `acme sso`."}
     )
     finding = library.consult("enable single sign-on", "1")
@@ -59,13 +59,13 @@ def test_another_versions_page_is_never_passed_off_as_the_users(shelve):
         ("a.md", "Removed in 2.0.\n\nClear the cache with `acme wipe`.", "2.4", "removed in acme 2.0"),
     ],
 )
-def test_notes_in_the_text_are_held_against_the_users_version(shelve, page, text, version, says):
-    library = shelve({page: text, "b.md": "New in 0.1: logs."})
+def test_notes_in_the_text_are_held_against_the_users_version(indexed, page, text, version, says):
+    library = indexed({page: text, "b.md": "New in 0.1: logs."})
     assert says in library.consult("clear the cache", library.checked_version(version)).answer
 
 
-def test_other_products_versions_and_numbered_folders_are_no_versions(shelve):
-    assert not shelve({"2024/a.md": "This was added in Python 3.12.", "01/b.md": "Text."}).versions
+def test_other_products_versions_and_numbered_folders_are_no_versions(indexed):
+    assert not indexed({"2024/a.md": "This was added in Python 3.12.", "01/b.md": "Text."}).versions
 
 
 @pytest.mark.parametrize(

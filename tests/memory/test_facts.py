@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 
 from docs_assistant.memory import periods
-from docs_assistant.memory.extraction import extract
+from docs_assistant.understanding.extraction import extract
 from tests.support.commands import sql
 from tests.support.providers import MODELS, Step
 

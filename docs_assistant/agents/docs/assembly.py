@@ -6,10 +6,11 @@ from google.adk.agents import Agent
 from google.adk.tools.function_tool import FunctionTool
 from google.adk.tools.load_memory_tool import load_memory_tool
 
-from docs_assistant.agents import memory_tools, models, names
+from docs_assistant.agents import memory_tools, models
 from docs_assistant.agents.docs import callbacks, policy, prompt, tools
 from docs_assistant.agents.memory_tools import ConditionalTool
 from docs_assistant.agents.resources import Resources, resources_of
+from docs_assistant.records import names
 
 
 def build(resources: Resources) -> Agent:

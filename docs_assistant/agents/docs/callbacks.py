@@ -10,19 +10,20 @@ from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.load_memory_tool import LoadMemoryResponse
 from google.adk.tools.tool_context import ToolContext
 
-from docs_assistant import words
-from docs_assistant.agents import briefing, builtin, memory_tools, names
-from docs_assistant.agents.docs import claims, cues, grounding, lookups
+from docs_assistant.agents import briefing, builtin, memory_tools
+from docs_assistant.agents.docs import grounding, lookups
 from docs_assistant.agents.events import is_reply, piped_text, plain, typed_text
 from docs_assistant.agents.plugins import remembering
 from docs_assistant.agents.resources import resources_of
 from docs_assistant.errors import InputError
-from docs_assistant.library.query import gist
-from docs_assistant.library.shelf import Library
-from docs_assistant.memory import extraction
+from docs_assistant.library.library import Library
 from docs_assistant.notices import notice
+from docs_assistant.records import names
 from docs_assistant.settings import BUILTIN
-from docs_assistant.strings import digest, listed, one_line
+from docs_assistant.text import words
+from docs_assistant.text.gist import gist
+from docs_assistant.text.strings import digest, listed, one_line
+from docs_assistant.understanding import claims, cues, extraction
 
 _PREFETCHED = "temp:prefetched"
 _MOST_STALE_ANSWERS = 2

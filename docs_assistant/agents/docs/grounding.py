@@ -4,8 +4,9 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from docs_assistant import words
-from docs_assistant.agents.docs import cues, lookups
+from docs_assistant.agents.docs import lookups
+from docs_assistant.text import words
+from docs_assistant.understanding import cues
 
 _FLAG = re.compile(r"(?<![\w-])--[A-Za-z][\w-]*")
 _SHORT_FLAG = re.compile(r"(?<!\S)-[A-Za-z](?![\w-])")

@@ -3,8 +3,8 @@
 from typing import Any
 
 from docs_assistant.library.finding import MAX_WORDS
+from docs_assistant.library.library import Library
 from docs_assistant.library.passages import Passage
-from docs_assistant.library.shelf import Library
 
 MAX_PAGE_CHARS = 6000
 _PASSAGES = 4

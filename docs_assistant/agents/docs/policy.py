@@ -4,17 +4,18 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from docs_assistant import words
-from docs_assistant.agents import names
 from docs_assistant.agents.builtin import Call, Reply, Situation
-from docs_assistant.agents.docs import claims, cues, lookups, recollection
+from docs_assistant.agents.docs import lookups, recollection
 from docs_assistant.agents.docs.recollection import Exchange
-from docs_assistant.embedding import Embeddings
+from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.library.finding import MAX_WORDS
-from docs_assistant.library.query import gist
 from docs_assistant.library.versions import Versions
-from docs_assistant.memory.vocabulary import TROUBLE
-from docs_assistant.strings import identifier, one_line
+from docs_assistant.records import names
+from docs_assistant.text import words
+from docs_assistant.text.gist import gist
+from docs_assistant.text.strings import identifier, one_line
+from docs_assistant.understanding import claims, cues
+from docs_assistant.understanding.vocabulary import TROUBLE
 
 Step = Call | Reply
 

@@ -4,11 +4,11 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from docs_assistant import words
-from docs_assistant.agents import names
-from docs_assistant.agents.docs import cues
-from docs_assistant.embedding import Encoder
+from docs_assistant.inference.embeddings import Encoder
 from docs_assistant.library.finding import MAX_WORDS
+from docs_assistant.records import names
+from docs_assistant.text import words
+from docs_assistant.understanding import cues
 
 _QUESTION_WORDS = 24
 

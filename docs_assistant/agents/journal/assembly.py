@@ -4,11 +4,12 @@ import re
 
 from google.adk.agents import Agent
 
-from docs_assistant.agents import commands, conversational, names
+from docs_assistant.agents import commands, conversational
 from docs_assistant.agents.builtin import Call, Reply, Situation
 from docs_assistant.agents.journal import tools
 from docs_assistant.agents.journal.presenting import TOOLBOX
 from docs_assistant.agents.resources import Resources
+from docs_assistant.records import names
 
 _INSTRUCTION = """\
 You keep an on-call engineer's journal, with your tools.

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from docs_assistant.agents.journal import tools
 from docs_assistant.agents.toolbox import Result, Toolbox
-from docs_assistant.strings import counted, one_line
+from docs_assistant.text.strings import counted, one_line
 
 
 def _summary(result: Result) -> str:

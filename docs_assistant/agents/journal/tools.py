@@ -7,14 +7,14 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from docs_assistant.agents import names
 from docs_assistant.agents.resources import ToolContext, resources_of
 from docs_assistant.agents.toolbox import Result, checked
 from docs_assistant.errors import InputError
 from docs_assistant.memory import forgetting, notes, scopes
 from docs_assistant.memory.erasure import AUTHOR_FIELD
 from docs_assistant.memory.notes import Note
-from docs_assistant.strings import clip, digest
+from docs_assistant.records import names
+from docs_assistant.text.strings import clip, digest
 
 MAX_NOTE_CHARS = 100_000
 MAX_OPERATIONS, MAX_PREFERENCES, MAX_BOOKMARKS = 500, 100, 200

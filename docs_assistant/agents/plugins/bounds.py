@@ -16,8 +16,8 @@ from docs_assistant.agents.events import typed_text, visible_texts
 from docs_assistant.agents.plugins.outcome import failure
 from docs_assistant.errors import InputError
 from docs_assistant.notices import notice_once
-from docs_assistant.redaction import mask
-from docs_assistant.strings import clip
+from docs_assistant.text.masking import mask
+from docs_assistant.text.strings import clip
 
 MAX_MODEL_CALLS = 6
 MAX_PART_CHARS = 8000

@@ -8,8 +8,8 @@ from google.genai import types
 from docs_assistant.agents.events import plain
 from docs_assistant.agents.resources import Resources
 from docs_assistant.errors import AssistantError
-from docs_assistant.redaction import announce, mask, mask_data
-from docs_assistant.strings import checked_message, repair
+from docs_assistant.text.masking import announce, mask, mask_data
+from docs_assistant.text.strings import checked_message, repair
 
 _MAX_LOOKUPS = 50
 

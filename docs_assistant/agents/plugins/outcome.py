@@ -11,8 +11,9 @@ from google.adk.models.llm_response import LlmResponse
 from google.adk.plugins.base_plugin import BasePlugin
 from google.genai import types
 
-from docs_assistant.agents import names, providers
+from docs_assistant.agents import providers
 from docs_assistant.agents.events import is_reply, typed_text
+from docs_assistant.records import names
 from docs_assistant.settings import BUILTIN
 
 FAILED = "TURN_FAILED"

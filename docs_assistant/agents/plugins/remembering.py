@@ -3,8 +3,8 @@
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.plugins.base_plugin import BasePlugin
 
-from docs_assistant.agents import names
 from docs_assistant.agents.memory_service import DatabaseMemoryService
+from docs_assistant.records import names
 
 PLUGIN = "remembering"
 

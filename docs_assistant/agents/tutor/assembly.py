@@ -5,11 +5,12 @@ from typing import Any
 
 from google.adk.agents import Agent
 
-from docs_assistant.agents import commands, conversational, names
+from docs_assistant.agents import commands, conversational
 from docs_assistant.agents.builtin import Call, Reply, Situation
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.tutor import tools
 from docs_assistant.agents.tutor.presenting import ASK_PREFERENCES, TOOLBOX
+from docs_assistant.records import names
 
 _INSTRUCTION = """\
 You tutor a newcomer, mainly in the tool that their team's docs describe.

@@ -3,7 +3,7 @@
 from docs_assistant.agents.toolbox import Result, Toolbox
 from docs_assistant.agents.tutor import tools
 from docs_assistant.agents.tutor.quizzes import LETTERS
-from docs_assistant.strings import counted, one_line
+from docs_assistant.text.strings import counted, one_line
 
 ASK_PREFERENCES = (
     "Which language and level suit you? Tell me with "

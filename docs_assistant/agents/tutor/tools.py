@@ -6,17 +6,17 @@ import re
 from datetime import datetime
 from typing import Any
 
-from docs_assistant.agents import names
 from docs_assistant.agents.docs import lookups
 from docs_assistant.agents.resources import ToolContext, resources_of
 from docs_assistant.agents.toolbox import Result, checked
 from docs_assistant.agents.tutor import quizzes
 from docs_assistant.errors import InputError
 from docs_assistant.library.index import PageRecord
+from docs_assistant.library.library import Library
 from docs_assistant.library.passages import Passage
-from docs_assistant.library.shelf import Library
 from docs_assistant.memory import transcripts
-from docs_assistant.strings import clip, listed, one_line
+from docs_assistant.records import names
+from docs_assistant.text.strings import clip, listed, one_line
 
 LEVELS = ("beginner", "intermediate", "advanced")
 LANGUAGE, LEVEL, GOALS = "user:language", "user:difficulty_level", "user:learning_goals"

@@ -10,11 +10,10 @@ from pathlib import Path, PurePosixPath
 
 from filelock import FileLock, Timeout
 
-from docs_assistant import words
-from docs_assistant.embedding import OFF, Embeddings
 from docs_assistant.errors import AssistantError, InputError
 from docs_assistant.folders import private_folder
-from docs_assistant.library import indexing, query, scanning, site, versions
+from docs_assistant.inference.embeddings import OFF, Embeddings
+from docs_assistant.library import indexing, query, scanning, site
 from docs_assistant.library.finding import MAX_WORDS, Finding, Judge
 from docs_assistant.library.index import FORMAT, Index, PageRecord
 from docs_assistant.library.passages import Passage
@@ -22,7 +21,8 @@ from docs_assistant.library.search import Hit, Ranking
 from docs_assistant.library.versions import Versions
 from docs_assistant.notices import Progress, no_progress, notice, notice_once
 from docs_assistant.processes import start_detached
-from docs_assistant.strings import counted, digest, listed
+from docs_assistant.text import version_numbers, words
+from docs_assistant.text.strings import counted, digest, listed
 
 READING_SECONDS = 3.0
 MOST_TO_EMBED_AT_ONCE = 1000
@@ -176,7 +176,7 @@ class Library:
         found = set(listing.folder_versions.values()) or {mark for mark in marked if mark.endswith(".x")} | set(
             layout.declared
         )
-        known = self.site.versions or (tuple(sorted(found, key=versions.numbers)) if len(found) > 1 else ())
+        known = self.site.versions or (tuple(sorted(found, key=version_numbers.numbers)) if len(found) > 1 else ())
         self.versions = Versions(known, noted=layout.has_notes or bool(found))
         return unread
 

@@ -12,9 +12,9 @@ from typing import TypeVar
 import numpy as np
 
 from docs_assistant.folders import private_folder
+from docs_assistant.inference.ranking import Floats
 from docs_assistant.notices import notice, notice_once
-from docs_assistant.ranking import Floats
-from docs_assistant.strings import digest, one_line
+from docs_assistant.text.strings import digest, one_line
 
 T = TypeVar("T")
 

@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 
-from docs_assistant import words
-from docs_assistant.library.versions import NUMBER, UNRELEASED
-from docs_assistant.memory import extraction
+from docs_assistant.text import words
+from docs_assistant.text.version_numbers import NUMBER, UNRELEASED
+from docs_assistant.understanding import extraction
 
 _PERSONAL_TOPICS = ("name", "role", "team", "employer", "location")
 _NAME = "\ue000"  # stands for the product, so that the patterns are compiled once for all products

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from docs_assistant.redaction import mask, mask_data, mask_docs
+from docs_assistant.text.masking import mask, mask_data, mask_docs
 from tests.support.secrets import github_token, noise
 
 HEX = "0123456789abcdef"

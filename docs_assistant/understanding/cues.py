@@ -2,8 +2,8 @@
 
 import re
 
-from docs_assistant import words
-from docs_assistant.memory.vocabulary import TALKING_TERMS
+from docs_assistant.text import words
+from docs_assistant.text.vocabulary import TALKING_TERMS
 
 _TELL = r"say|tell|give|suggest|recommend|mention|show|advise|answer|explain|ask|discuss|talk|cover|chat|go over|decide"
 _TOLD = (

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
 
-from docs_assistant import words
-from docs_assistant.memory import vocabulary as known
+from docs_assistant.records.statement import Statement
+from docs_assistant.text import words
+from docs_assistant.text.vocabulary import OTHER_WORDS_FOR
+from docs_assistant.understanding import vocabulary as known
 
 _MAX_CLAUSE_WORDS = 20
 _MAX_LINES = 4
@@ -43,18 +45,6 @@ _STAGES = {"prod": "production", "production": "production", "staging": "staging
 _SAME_TOPIC = {"job": "role", "titl": "role", "job titl": "role", "posit": "role", "depart": "team", "squad": "team"}
 _SAME_TOPIC |= {"compani": "employer", "id": "editor", "oper system": "os", "distro": "os", "time zone": "timezone"}
 _SAME_TOPIC |= {"laptop os": "os", "machin os": "os", "timezon": "timezone", "employ": "employer", "locat": "location"}
-
-
-@dataclass(frozen=True)
-class Statement:
-    text: str
-    """The user's own words. Empty when they only say that something has ended."""
-    topic: str = ""
-    """What it is about. A later statement on the same topic replaces it; with no topic, nothing does."""
-    value: str = ""
-    ends: str = ""
-    """What the user says they no longer use or do."""
-    is_change: bool = False
 
 
 def extract(message: str) -> list[Statement]:
@@ -260,7 +250,7 @@ def _is_lasting(thing: str) -> bool:
     return (
         last in known.LASTING_THINGS
         or last.removesuffix("s") in known.LASTING_THINGS
-        or _topic(thing, "") in known.OTHER_WORDS_FOR
+        or _topic(thing, "") in OTHER_WORDS_FOR
     )
 
 

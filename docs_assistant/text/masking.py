@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from docs_assistant.notices import notice
-from docs_assistant.strings import listed, repair
+from docs_assistant.text.strings import listed, repair
 
 _SECRET_WORD = (
     r"(?=[acelmpst])(?:pass(?:word|wd|phrase)|(?<![a-z])p(?:ass|wd)|(?-i:(?<=[a-z])Pass)|(?<=[_-])pw|secret|token"

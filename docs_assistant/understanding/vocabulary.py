@@ -1,8 +1,6 @@
-"""The words that memory knows: what is lasting, what is passing, and what is nobody's business."""
+"""The words that the fact rules know: what is lasting, what is passing, and what is nobody's business."""
 
 import re
-
-from docs_assistant import words
 
 
 def _any(alternatives: str) -> re.Pattern[str]:
@@ -71,25 +69,3 @@ KINDS = {
     "theme": _any(r"(?:dark|light) (?:mode|theme)"),
 }
 """Kinds of value of which one has one at a time, so that a new one replaces the old."""
-
-OTHER_WORDS_FOR = {
-    "name": "called",
-    "role": "job title position work occupation living",
-    "team": "role job department work group",
-    "employer": "company work",
-    "location": "live based city located",
-    "os": "operating system platform",
-    "editor": "ide",
-    "timezone": "time zone",
-}
-"""How people ask for each topic."""
-
-TALKING_TERMS = frozenset(
-    words.terms(
-        "say said tell told give gave suggest recommend mention show advise answer explain ask discuss talk cover chat "
-        "spoke go went over decide settle agree earlier before previously previous last time remind repeat recall "
-        "remember recap question conversation advice reply suggestion discussion session ago thing "
-        "first command leave off"
-    )
-)
-"""Words about a conversation, as opposed to its subject."""

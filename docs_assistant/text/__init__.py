@@ -1,0 +1,1 @@
+"""Plain text: repairing it, masking its secrets, and cutting it into words and sentences."""

@@ -1,0 +1,1 @@
+"""From a message to its `Interpretation`. Knows neither ADK nor the stores."""
