@@ -19,7 +19,7 @@ from google.genai import types
 
 from benchmarks.common import scratch_home, spread
 from docs_assistant import DatabaseMemoryService
-from docs_assistant.inference.embeddings import Encoder
+from docs_assistant.inference.encoder import Encoder
 
 SERVICES = {"ADK": SqliteMemoryService, "ours": DatabaseMemoryService}
 SESSION_TURNS = 100

@@ -8,7 +8,7 @@ import numpy as np
 
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import console
-from docs_assistant.inference.embeddings import Encoder
+from docs_assistant.inference.encoder import Encoder
 from docs_assistant.memory import transcripts
 from docs_assistant.memory.tombstones import BLANK
 from docs_assistant.records import names

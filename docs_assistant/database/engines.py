@@ -1,36 +1,17 @@
 """SQLAlchemy engines, set up for many short-lived processes."""
 
-import sqlite3
-from collections.abc import Callable
 from typing import Any
 
-import aiosqlite
-from sqlalchemy import AsyncAdaptedQueuePool, Connection, Dialect, event
+from sqlalchemy import AsyncAdaptedQueuePool, Connection, event
+from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
-from sqlalchemy.util import LRUCache
 
 from docs_assistant.database import failures
 from docs_assistant.database.location import Location, claim_file
 from docs_assistant.errors import AssistantError
 
 _BUSY_SECONDS = 60
-_PRAGMAS = "PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA synchronous=FULL"
-_MAY_WAIT = ("BEGIN", "VACUUM", "PRAGMA")
-
-# Compiled statements are cached by dialect object. With one of each for all SQLite engines, a process that was
-# forked from the warm server finds them compiled.
-_dialects: dict[str, Dialect] = {}
-_compiled: LRUCache[Any, Any] = LRUCache(500)
-
-
-class _Connection(aiosqlite.Connection):
-    """aiosqlite sends every call to a thread and back, which takes longer than the call. Here only the statements
-    that can wait for another process make that trip."""
-
-    async def _execute(self, fn: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-        if args and isinstance(args[0], str) and args[0].startswith(_MAY_WAIT):
-            return await super()._execute(fn, *args, **kwargs)
-        return fn(*args, **kwargs)
+_PRAGMAS = ("foreign_keys=ON", "secure_delete=ON", "synchronous=FULL")
 
 
 def create(location: Location) -> AsyncEngine:
@@ -38,29 +19,23 @@ def create(location: Location) -> AsyncEngine:
 
 
 def _sqlite(location: Location) -> AsyncEngine:
-    def open_file() -> sqlite3.Connection:
-        connection = sqlite3.connect(location.path or ":memory:", _BUSY_SECONDS, check_same_thread=False)
-        try:
-            connection.executescript(_PRAGMAS)
-        except sqlite3.Error:
-            connection.close()
-            raise
-        return connection
+    # An in-memory database lives in its one connection, which transactions must take in turn.
+    pool = {} if location.path else {"poolclass": AsyncAdaptedQueuePool, "pool_size": 1, "max_overflow": 0}
+    engine = create_async_engine(location.url, connect_args={"timeout": _BUSY_SECONDS}, hide_parameters=True, **pool)
 
-    async def connect() -> aiosqlite.Connection:
+    @event.listens_for(engine.sync_engine, "do_connect")
+    def check_file(*_: object) -> None:
         if location.path:
             claim_file(location.path)
-        opened = open_file()  # not in aiosqlite's thread, which a failure would leave to outlive the event loop
-        connection = _Connection(lambda: opened, iter_chunk_size=64)
-        connection._thread.daemon = True  # a program that forgets to close must still be able to exit
-        return await connection
 
-    pool = {} if location.path else {"poolclass": AsyncAdaptedQueuePool, "pool_size": 1, "max_overflow": 0}
-    options = {"compiled_cache": _compiled}
-    engine = create_async_engine(
-        location.url, async_creator=connect, hide_parameters=True, execution_options=options, **pool
-    )
-    engine.sync_engine.dialect = _dialects.setdefault("sqlite", engine.dialect)
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: DBAPIConnection, _: object) -> None:
+        try:
+            for pragma in _PRAGMAS:
+                connection.cursor().execute(f"PRAGMA {pragma}")
+        except Exception:  # such as on a file that is no database
+            connection.close()  # the pool would leave it open, with a thread that outlives the event loop
+            raise
 
     @event.listens_for(engine.sync_engine, "begin")
     def begin(connection: Connection) -> None:

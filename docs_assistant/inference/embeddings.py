@@ -1,77 +1,21 @@
-"""Local sentence embeddings: an ONNX model, downloaded once."""
+"""Finding the configured encoder on this machine, or downloading it once."""
 
+import asyncio
 import os
+import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
-
-import numpy as np
 
 from docs_assistant.folders import private_folder
-from docs_assistant.inference.ranking import Floats
+from docs_assistant.inference.encoder import Encoder
 from docs_assistant.notices import notice, notice_once
 from docs_assistant.text.strings import digest, one_line
 
-T = TypeVar("T")
-
 OFF = "off"
 _MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
-_MAX_TOKENS = 384
 _RETRY_AFTER_SECONDS = 3600
-
-
-class Encoder:
-    """A loaded model. It runs on one thread, which keeps a process safe to fork."""
-
-    def __init__(self, model_file: Path, tokenizer_file: Path) -> None:
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
-        from tokenizers import Tokenizer
-
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = options.inter_op_num_threads = 1
-        options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(str(model_file), options, providers=["CPUExecutionProvider"])
-        self._inputs = {each.name for each in self._session.get_inputs()}
-        self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
-        self._tokenizer.no_padding()
-        self._tokenizer.enable_truncation(_MAX_TOKENS)
-        with model_file.open("rb") as file:
-            self.identity = digest(str(model_file.stat().st_size), file.read(1 << 16).hex(), length=12)
-        """Equal for equal models, wherever they were loaded from. Only their vectors can be compared."""
-        self.dimensions = len(self.embed_one(""))
-
-    def embed_one(self, text: str) -> Floats:
-        return _pooled(self._token_vectors(text)[0])
-
-    def embed(self, texts: Sequence[str]) -> Floats:
-        return np.array(_each(self.embed_one, texts), np.float32).reshape(-1, self.dimensions)
-
-    def embed_in_context(self, documents: Sequence[Sequence[str]]) -> list[Floats]:
-        """For each document, given in parts: a vector for the whole, then one for each part, from a single run."""
-        return _each(self._embed_parts, documents)
-
-    def _embed_parts(self, parts: Sequence[str]) -> Floats:
-        vectors, starts = self._token_vectors("\n".join(parts))
-        owners = np.searchsorted(np.cumsum([len(part) + 1 for part in parts]), starts, side="right")
-        own = (vectors[owners == number] if len(vectors) > 1 else vectors for number in range(len(parts)))
-        return np.array([_pooled(vectors), *(_pooled(rows if len(rows) else vectors) for rows in own)])
-
-    def _token_vectors(self, text: str) -> tuple[Floats, list[int]]:
-        # One text a run: a quantized model scales by the whole batch, so batching would change the vectors.
-        encoding = self._tokenizer.encode(text[: _MAX_TOKENS * 8])
-        ids = np.array([encoding.ids], np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        output = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
-        return output.reshape(-1, output.shape[-1]), [start for start, _ in encoding.offsets]
-
-    def knows(self, word: str) -> bool:
-        """Whether this is an everyday word, as far as the model's vocabulary tells."""
-        return self._tokenizer.token_to_id(word) is not None
 
 
 class Embeddings:
@@ -82,18 +26,25 @@ class Embeddings:
         self.problem = "embeddings are off" if name.lower() == OFF else ""
         self._failure_mark = cache_folder / f"download-failed-{digest(name)}"
         self._encoder: Encoder | None = None
+        self._loading = threading.Lock()
 
     def encoder(self) -> Encoder | None:
-        if self._encoder is None and not self.problem:
-            try:
-                self._encoder = _load(*(self.files() or self._download()))
-            except Exception as error:  # the hub, ONNX and the tokenizer each raise kinds of their own
-                self.problem = f"the embedding model {self.name} is not available ({one_line(str(error), 100)})"
-                notice_once(
-                    f"Searching by keyword only: {self.problem}. Run `docs-assistant index` to try again, "
-                    "or set DOCS_ASSISTANT_EMBEDDINGS to a local folder or to off."
-                )
+        """The first call loads the model, and may download it."""
+        with self._loading:
+            if self._encoder is None and not self.problem:
+                try:
+                    self._encoder = _load(*(self.files() or self._download()))
+                except Exception as error:  # the hub, ONNX and the tokenizer each raise kinds of their own
+                    self.problem = f"the embedding model {self.name} is not available ({one_line(str(error), 100)})"
+                    notice_once(
+                        f"Searching by keyword only: {self.problem}. Run `docs-assistant index` to try again, "
+                        "or set DOCS_ASSISTANT_EMBEDDINGS to a local folder or to off."
+                    )
         return self._encoder
+
+    async def load(self) -> Encoder | None:
+        """`encoder`, for async code."""
+        return self._encoder if self._encoder or self.problem else await asyncio.to_thread(self.encoder)
 
     def retry_download(self) -> None:
         self._failure_mark.unlink(missing_ok=True)
@@ -129,18 +80,6 @@ class Embeddings:
             private_folder(self._failure_mark.parent)
             self._failure_mark.write_text(reason)
             raise LookupError(reason) from error
-
-
-def _pooled(vectors: Floats) -> Floats:
-    mean = vectors.mean(axis=0)
-    return np.asarray(mean / max(float(np.linalg.norm(mean)), 1e-9), np.float32)
-
-
-def _each(work: Callable[[T], Floats], items: Sequence[T]) -> list[Floats]:
-    if len(items) < 8:
-        return [work(item) for item in items]
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
-        return list(pool.map(work, items))
 
 
 @cache

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from docs_assistant.inference.embeddings import Encoder
+from docs_assistant.inference.encoder import Encoder
 from docs_assistant.library import quoting
 from docs_assistant.library.search import Hit, Ranking
 from docs_assistant.library.versions import VersionMarkers, Versions

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from docs_assistant.inference import ranking
-from docs_assistant.inference.embeddings import Encoder
+from docs_assistant.inference.encoder import Encoder
 from docs_assistant.library import passages
 from docs_assistant.library.index import Index, PageRecord
 from docs_assistant.library.loading import MAX_PAGE_BYTES, PageLoader, UnreadableError, current_stamp

@@ -5,7 +5,7 @@ import string
 from dataclasses import dataclass
 from itertools import pairwise
 
-from docs_assistant.inference.embeddings import Encoder
+from docs_assistant.inference.encoder import Encoder
 from docs_assistant.inference.ranking import Floats
 from docs_assistant.library.index import Index
 from docs_assistant.text import words

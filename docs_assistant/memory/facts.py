@@ -11,6 +11,7 @@ from sqlalchemy import Connection
 from docs_assistant.database.core import run, run_many
 from docs_assistant.inference import ranking
 from docs_assistant.inference.ranking import Floats
+from docs_assistant.memory import scopes
 from docs_assistant.memory.scopes import Scope
 from docs_assistant.records.statement import Statement
 from docs_assistant.text import words
@@ -196,15 +197,17 @@ def store_vectors(connection: Connection, scope: Scope, model: str, ids: list[st
     )
 
 
-def matches(
-    connection: Connection, scope: Scope, current: list[Fact], query: str, embedded: tuple[str, Floats] | None
-) -> list[Match]:
-    """The facts, most relevant first, then most recently used. `embedded` is a model and its vector of the query."""
-    similarity: dict[str, float] = {}
-    if embedded:
-        stored = "SELECT id, vector FROM assistant_facts WHERE scope = :scope AND model = :model AND ended_at IS NULL"
-        for name, vector in run(connection, stored, scope=scope.id, model=embedded[0]):
-            similarity[name] = float(ranking.similarities(np.frombuffer(vector, np.int8)[None], embedded[1])[0])
+def similarities(connection: Connection, scope: Scope, model: str, query: Floats) -> dict[str, float]:
+    """By id, for the current facts that this model has embedded."""
+    stored = "SELECT id, vector FROM assistant_facts WHERE scope = :scope AND model = :model AND ended_at IS NULL"
+    return {
+        name: float(ranking.similarities(np.frombuffer(vector, np.int8)[None], query)[0])
+        for name, vector in run(connection, stored, scope=scope.id, model=model)
+    }
+
+
+def matches(current: list[Fact], query: str, similarity: dict[str, float]) -> list[Match]:
+    """The facts, most relevant first, then most recently used."""
     asked = _gist(query)
     asked = asked - {"us"} or asked  # nearly every fact is about what somebody uses
     found = [
@@ -223,9 +226,10 @@ def within_budget(ranked: list[Match]) -> list[Match]:
     return chosen
 
 
-def mark_used(connection: Connection, scope: Scope, ids: list[str], now: float) -> None:
-    update = "UPDATE assistant_facts SET used_at = :now, uses = uses + 1 WHERE scope = :scope AND id IN :ids"
-    run(connection, update, now=now, scope=scope.id, ids=ids)
+def mark_used(connection: Connection, app: str, user: str, ids: list[str], now: float) -> None:
+    if scope := scopes.find(connection, app, user):
+        update = "UPDATE assistant_facts SET used_at = :now, uses = uses + 1 WHERE scope = :scope AND id IN :ids"
+        run(connection, update, now=now, scope=scope.id, ids=ids)
 
 
 def end_superseded(connection: Connection, scope: Scope) -> None:

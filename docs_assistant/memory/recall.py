@@ -5,7 +5,6 @@ message, its neighbours and its whole conversation. docs/benchmarks.md says how 
 """
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,12 +31,6 @@ _SMALL = 50  # up to so many episodes, weak evidence would only let in noise
 _NEVER_THE_SUBJECT = frozenset(words.terms("ask tell told say said talk discuss mention remember remind earlier"))
 
 
-@dataclass(frozen=True)
-class Recalled:
-    episode: Episode
-    score: float
-
-
 class _Timeline:
     """A scope's episodes in conversation order, which is not the order of arrival once a session is resumed."""
 
@@ -62,30 +55,43 @@ class _Timeline:
         return np.asarray(np.roll(values, -step) * self._together[step], np.float32)
 
 
-def search(
-    connection: Connection,
-    scope: Scope,
-    query: str,
-    now: float,
-    similarities: Callable[[str], Floats] | None,
-    limit: int,
-) -> list[Recalled]:
+@dataclass(frozen=True)
+class Search:
+    """A query, read against one user's episodes. Its `text` can now be embedded, outside any transaction."""
+
+    scope: Scope
+    timeline: _Timeline
+    text: str
+    """The query without the time and the speakers that it names."""
+    period: periods.Period | None
+    speakers: list[str]
+    asks_when: bool
+
+
+def prepare(connection: Connection, scope: Scope, query: str, now: float) -> Search:
     line = _Timeline(episodes.traits(connection, scope))
-    if not line.size:
-        return []
     period = periods.find(query, now)
     text = period.rest if period else query
     authors = set(np.unique(line.traits["author"]).tolist()) - {0}
-    named = [word for word in words.content_words(text) if episodes.author_code(word) in authors]
-    for name in named:
+    speakers = [word for word in words.content_words(text) if episodes.author_code(word) in authors]
+    for name in speakers:
         text = re.sub(rf"(?i)\b{re.escape(name)}\b('s)?", "", text)
-    terms = list(dict.fromkeys(words.terms(text)))[:_MAX_TERMS]
+    return Search(scope, line, text, period, speakers, bool(re.match(r"(?i)\W*(when|how long)\b", query)))
+
+
+def rank(connection: Connection, search: Search, similarities: Floats | None, limit: int) -> list[Episode]:
+    """Best first. `similarities` holds each episode's likeness to the search's text, by the episode's number."""
+    scope, line, period, named = search.scope, search.timeline, search.period, search.speakers
+    if not line.size:
+        return []
+    terms = list(dict.fromkeys(words.terms(search.text)))[:_MAX_TERMS]
     subject = [] if set(terms) <= TALKING_TERMS else [term for term in terms if term not in _NEVER_THE_SUBJECT]
 
     scores, coverage = _word_evidence(connection, scope, line, subject)
-    related, is_close = coverage >= (_RELATED_COVERAGE if similarities else _RELATED_COVERAGE_ALONE), coverage > 0
-    if similarities and subject:
-        meaning, closeness = _meaning_evidence(line, similarities(text)[line.numbers])
+    related = coverage >= (_RELATED_COVERAGE_ALONE if similarities is None else _RELATED_COVERAGE)
+    is_close = coverage > 0
+    if similarities is not None and subject:
+        meaning, closeness = _meaning_evidence(line, similarities[line.numbers])
         scores += meaning
         related |= closeness + 0.3 * coverage >= _RELATED_SIMILARITY
         is_close |= closeness >= _CLOSE_SIMILARITY
@@ -93,7 +99,7 @@ def search(
         is_close |= np.isin(line.conversation, line.conversation[related])
         related |= is_close if line.size > _SMALL else coverage > 0
     by_named = np.isin(line.traits["author"], [episodes.author_code(name) for name in named])
-    scores += 2.5 * by_named + _prior(line, asks_when=bool(re.match(r"(?i)\W*(when|how long)\b", query)))
+    scores += 2.5 * by_named + _prior(line, asks_when=search.asks_when)
     if not subject:  # "what did we talk about yesterday?" asks for a time or a speaker alone
         related = by_named if named else np.full(line.size, bool(terms or period))
         scores[:] = np.argsort(np.argsort(line.traits["at"], kind="stable")) / line.size
@@ -107,7 +113,7 @@ def search(
     recency = (line.traits["at"] - line.traits["at"].min()) / max(np.ptp(line.traits["at"]), 1)
     top = ranking.best(np.where(related, scores + 0.05 * recency, -np.inf), limit)
     found = episodes.numbered(connection, scope, line.numbers[top].tolist())
-    return [Recalled(found[number], float(scores[at])) for at in top if (number := int(line.numbers[at])) in found]
+    return [found[number] for number in line.numbers[top].tolist() if number in found]
 
 
 def _word_evidence(connection: Connection, scope: Scope, line: _Timeline, terms: list[str]) -> tuple[Floats, Floats]:

@@ -12,7 +12,6 @@ from sqlalchemy import Connection
 from docs_assistant.database.core import Database
 from docs_assistant.errors import InputError
 from docs_assistant.inference.embeddings import Embeddings
-from docs_assistant.inference.ranking import Floats
 from docs_assistant.memory import episodes, facts, forgetting, recall, schema, scopes, tombstones, wordindex
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Fact, Match, Source
@@ -136,45 +135,55 @@ class Memory:
     async def facts_for(self, app: str, user: str, question: str) -> list[Match]:
         """The facts to offer with a question. Those that bear on it count as used."""
         now = time.time()
-
-        def choose(connection: Connection, scope: Scope) -> tuple[Scope | None, list[Match]]:
-            current = [fact for fact in facts.every(connection, scope) if not fact.is_stale(now)]
-            return scope, facts.within_budget(self._matches(connection, scope, current, question))
-
-        scope, offered = await self.read_scope(app, user, choose, (None, []))
-        if scope and (used := [match.fact.id for match in offered if match.is_relevant]):
-            await self.write(facts.mark_used, scope, used, now)
+        ranked = await self.matching_facts(app, user, question)
+        offered = facts.within_budget([match for match in ranked if not match.fact.is_stale(now)])
+        if used := [match.fact.id for match in offered if match.is_relevant]:
+            await self.write(facts.mark_used, app, user, used, now)
         return offered
 
     async def matching_facts(self, app: str, user: str, query: str) -> list[Match]:
-        return await self.read_scope(
-            app, user, lambda db, scope: self._matches(db, scope, facts.every(db, scope), query), []
+        """All current facts, the most relevant first."""
+        query = query[:_MAX_QUERY_CHARS]
+        current = await self.read_scope(app, user, facts.every, [])
+        if not current or not (encoder := await self.embeddings.load()):
+            return facts.matches(current, query, {})
+        vector = await asyncio.to_thread(encoder.embed_one, query)
+        similarities = await self.read_scope(
+            app, user, lambda db, scope: facts.similarities(db, scope, encoder.identity, vector), {}
         )
+        return facts.matches(current, query, similarities)
 
     async def search(self, app: str, user: str, query: str) -> list[Found]:
         """Facts and episodes, best first. Nothing for an unrelated query."""
         query, now = repair(query[:_MAX_QUERY_CHARS]), time.time()
-        store = await self._vector_store()
+        found = await self._search_episodes(app, user, query, now)
+        shown = {each.item.event_id for each in found[:_MOST_FACTS_IN_RESULTS]}
+        relevant = [match.fact for match in await self.matching_facts(app, user, query) if match.is_relevant]
+        first = [Found(fact) for fact in relevant if not fact.is_stale(now) and fact.event_id not in shown]
+        return [*first[: max(_MOST_FACTS_IN_RESULTS, MAX_RESULTS - len(found))], *found][:MAX_RESULTS]
+
+    async def _search_episodes(self, app: str, user: str, query: str, now: float) -> list[Found]:
+        search = await self.read_scope(app, user, lambda db, scope: recall.prepare(db, scope, query, now), None)
+        if not search:
+            return []
+        store, encoder = await self._vector_store(), await self.embeddings.load()
+        vector = await asyncio.to_thread(encoder.embed_one, search.text) if encoder else None
 
         def find(connection: Connection, scope: Scope) -> list[Found]:
-            def similarities(text: str) -> Floats:
-                assert store is not None
-                return store.similarities(connection, scope, self._vector(text))
-
-            recalled = recall.search(connection, scope, query, now, similarities if store else None, 2 * MAX_RESULTS)
-            known = facts.every(connection, scope, history=True)
+            if scope.id != search.scope.id:  # the user was erased meanwhile, and that id may now be someone else's
+                return []
+            similarities = (
+                store.similarities(connection, search.scope, vector) if store and vector is not None else None
+            )
+            ended = [fact for fact in facts.every(connection, scope, history=True) if fact.ended_at]
             found = []
-            for episode in (each.episode for each in recalled):
-                outdated = [fact.text for fact in known if fact.ended_at and _says(episode, fact)]
+            for episode in recall.rank(connection, search, similarities, 2 * MAX_RESULTS):
+                outdated = [fact.text for fact in ended if _says(episode, fact)]
                 asks = any(map(words.is_question, words.sentences(episode.text[:_MAX_QUERY_CHARS])))
                 is_the_query = asks and words.words(episode.text) == words.words(query)
                 if not is_the_query and (asks or not outdated):
                     found.append(Found(episode, outdated))
-            shown = {each.item.event_id for each in found[:_MOST_FACTS_IN_RESULTS]}
-            current = [fact for fact in known if not fact.ended_at and not fact.is_stale(now)]
-            relevant = [each.fact for each in self._matches(connection, scope, current, query) if each.is_relevant]
-            first = [Found(fact) for fact in relevant if fact.event_id not in shown]
-            return [*first[: max(_MOST_FACTS_IN_RESULTS, MAX_RESULTS - len(found))], *found][:MAX_RESULTS]
+            return found
 
         return await self.read_scope(app, user, find, [])
 
@@ -187,39 +196,27 @@ class Memory:
 
     async def _embed(self, scope: Scope, most: int, progress: Progress = no_progress) -> None:
         """Give vectors to the scope's facts and to so many episodes. No lock is held while the model runs."""
-        store, encoder = await self._vector_store(), self.embeddings.encoder()
+        store, encoder = await self._vector_store(), await self.embeddings.load()
         if not store or not encoder:
             return
         if texts := await self.read(facts.unembedded, scope, store.identity):
-            await self.write(
-                facts.store_vectors, scope, store.identity, list(texts), encoder.embed(list(texts.values()))
-            )
+            vectors = await asyncio.to_thread(encoder.embed, list(texts.values()))
+            await self.write(facts.store_vectors, scope, store.identity, list(texts), vectors)
         while most > 0 and (scope.model != store.model or scope.embedded < scope.episodes):
             pending, done = await self.read(store.pending, scope, min(most, _EMBEDDING_BATCH))
-            await self.write(store.store, scope, list(pending), encoder.embed(list(pending.values())), done)
+            vectors = await asyncio.to_thread(encoder.embed, list(pending.values()))
+            await self.write(store.store, scope, list(pending), vectors, done)
             scope.model, scope.embedded, most = store.model, done, most - _EMBEDDING_BATCH
             progress("Embedding memories", done, scope.episodes)
 
     async def _vector_store(self) -> VectorStore | None:
-        tables, encoder = await self.prepare(), self.embeddings.encoder()
+        tables, encoder = await self.prepare(), await self.embeddings.load()
         if encoder and self.database.location.is_postgres and schema.PGVECTOR_TABLE not in tables:
             notice_once(
                 "This PostgreSQL database has no pgvector, so memory is searched by meaning on this machine instead. "
                 "Have its owner run CREATE EXTENSION vector."
             )
         return VectorStore(encoder.identity, encoder.dimensions, schema.PGVECTOR_TABLE in tables) if encoder else None
-
-    def _vector(self, text: str) -> Floats:
-        encoder = self.embeddings.encoder()
-        assert encoder is not None
-        return encoder.embed_one(text)
-
-    def _matches(self, connection: Connection, scope: Scope, among: list[Fact], query: str) -> list[Match]:
-        query = query[:_MAX_QUERY_CHARS]
-        encoder = self.embeddings.encoder() if among else None
-        return facts.matches(
-            connection, scope, among, query, (encoder.identity, encoder.embed_one(query)) if encoder else None
-        )
 
 
 def cleaned(episode: Episode) -> Episode:

@@ -4,8 +4,8 @@ Memory stores these terms, so changing how they are made needs a migration. Port
 """
 
 import re
+import threading
 import unicodedata
-from functools import cache
 
 import Stemmer
 
@@ -34,13 +34,18 @@ _QUESTION_START = re.compile(
 _MAX_TERM_CHARS = 64
 
 
-@cache
-def _stemmer() -> Stemmer.Stemmer:
-    return Stemmer.Stemmer("porter", 50_000)
+class _Stemmers(threading.local):
+    """One for each thread, since a stemmer must not be shared between them."""
+
+    def __init__(self) -> None:
+        self.own = Stemmer.Stemmer("porter", 50_000)
+
+
+_stemmers = _Stemmers()
 
 
 def stem(word: str) -> str:
-    return str(_stemmer().stemWord(word)) if len(word) > 2 else word
+    return str(_stemmers.own.stemWord(word)) if len(word) > 2 else word
 
 
 def words(text: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from docs_assistant.inference.embeddings import Encoder
+from docs_assistant.inference.encoder import Encoder
 from docs_assistant.library.finding import MAX_WORDS
 from docs_assistant.records import names
 from docs_assistant.text import words
