@@ -50,8 +50,8 @@ async def run_questions(options: Any, agent: BaseAgent | None = None) -> list[di
         from google.adk.runners import Runner
 
         from docs_assistant.agents import apps
+        from docs_assistant.agents.running import run_turn
         from docs_assistant.agents.sessions import SessionStore
-        from docs_assistant.agents.turn import run_turn
 
         user = resources.settings.user
         app = apps.make_app(agent or apps.make_agent(getattr(options, "agent", None) or "docs", resources), resources)

@@ -4,13 +4,14 @@ Each set is a folder with pages/ and questions.json. Of its unanswerable questio
 """
 
 import argparse
+import asyncio
 from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.common import scratch_home
 from docs_assistant import settings
 from docs_assistant.agents.resources import Resources
-from docs_assistant.cli import scoring
+from docs_assistant.evaluation import questions, scoring
 from docs_assistant.text import masking
 from docs_assistant.text.strings import decode
 
@@ -40,7 +41,7 @@ def main():
             everything, counts = ([], [], []), []
             for folder in sets:
                 resources = Resources(replace(settings.load(), pages=folder / "pages", **change))
-                outcomes = scoring.run(scoring.read_questions(folder / "questions.json"), resources)
+                outcomes = asyncio.run(scoring.ask_all(questions.read(folder / "questions.json"), resources))
                 others = [each for each in outcomes if not each.question.pages]
                 groups = (
                     [each for each in outcomes if each.question.pages],

@@ -12,6 +12,7 @@ from pathlib import Path
 from benchmarks.common import EVERYDAY, ROOT, scratch_home, spread, timed
 from docs_assistant import settings
 from docs_assistant.agents.resources import Resources
+from docs_assistant.library.query import Question
 
 SECTIONS, SECTION_WORDS = 4, 45
 
@@ -39,7 +40,7 @@ def search_seconds(folder, query):
     resources.embeddings.encoder()
     started = time.perf_counter()
     resources.library.refresh()
-    resources.library.consult(query, None)
+    resources.library.consult(Question(query), None)
     resources.library.close()
     return time.perf_counter() - started
 

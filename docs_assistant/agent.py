@@ -7,7 +7,6 @@ from typing import Any
 
 from google.adk.agents.base_agent import BaseAgent
 from google.adk.events import Event
-from google.adk.memory import InMemoryMemoryService
 from google.adk.memory.base_memory_service import BaseMemoryService
 from google.adk.runners import Runner
 
@@ -15,8 +14,7 @@ from docs_assistant import settings
 from docs_assistant.agents import apps, registry
 from docs_assistant.agents.events import transcript
 from docs_assistant.agents.resources import Resources
-from docs_assistant.agents.sessions import SessionStore
-from docs_assistant.agents.turn import run_turn
+from docs_assistant.agents.running import run_turn
 from docs_assistant.records import names
 
 __all__ = ["APP", "app", "ask", "make_runner", "root_agent", "show"]
@@ -35,11 +33,7 @@ def make_runner(
     """A Runner as the lab client builds it: by default with process memory, `root_agent` and the lab's database."""
     current = settings.load(lab=True)
     resources = Resources(replace(current, db=os.fspath(db_url or current.db), pages=_resources.settings.pages))
-    return Runner(
-        app=apps.make_app(agent or root_agent, resources),
-        session_service=SessionStore(resources.memory),
-        memory_service=memory or InMemoryMemoryService(),
-    )
+    return apps.make_runner(agent or root_agent, resources, memory)
 
 
 async def ask(runner: Runner, user: str, session_id: str, text: str) -> list[Event]:

@@ -6,8 +6,9 @@ import io
 import os
 import signal
 import sys
+import traceback
 import uuid
-from contextlib import chdir, redirect_stderr, redirect_stdout
+from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
 
 import pytest
 from hypothesis import settings as hypothesis
@@ -15,6 +16,7 @@ from hypothesis import settings as hypothesis
 from docs_assistant import notices, settings
 from docs_assistant.cli import launch
 from docs_assistant.inference.embeddings import Embeddings
+from docs_assistant.inference.encoder import Encoder
 from docs_assistant.library.library import Library
 from tests.support.commands import Processes, Result, Shell, eventually, finish, sql
 from tests.support.providers import Provider
@@ -51,6 +53,22 @@ def home(tmp_path, monkeypatch):
         yield tmp_path / "home"
     os.environ.clear()
     os.environ.update(before)
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_embedded_on_the_event_loop(monkeypatch):
+    """Every test holds the code to this, since a server's other requests would wait meanwhile."""
+    run_model, callers = Encoder._token_vectors, []
+
+    def watched(self, text):
+        with suppress(RuntimeError):  # raised where no loop runs
+            asyncio.get_running_loop()
+            callers.append("".join(traceback.format_stack(limit=8)))
+        return run_model(self, text)
+
+    monkeypatch.setattr(Encoder, "_token_vectors", watched)
+    yield
+    assert not callers, callers[0]
 
 
 @pytest.fixture(scope="session")

@@ -1,72 +1,79 @@
-"""The built-in model: an ADK model that follows a policy instead of generating. It calls tools and quotes them."""
+"""The built-in model. It generates nothing: a script calls the agent's tools through ADK, and returns an `Answer`.
 
-from collections.abc import AsyncGenerator, Callable
-from dataclasses import dataclass, field
+A script is a generator, so that it reads from top to bottom although ADK runs each tool between two model calls.
+"""
+
+import asyncio
+from collections.abc import AsyncGenerator, Callable, Generator
+from dataclasses import dataclass
 from typing import Any
 
+from google.adk.agents.callback_context import CallbackContext
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 
-from docs_assistant.agents import briefing
-from docs_assistant.agents.events import piped_text, plain, typed_text
+from docs_assistant.agents.concluding import reply_with
+from docs_assistant.agents.events import plain
+from docs_assistant.agents.turn import Turn
+from docs_assistant.errors import InputError
+from docs_assistant.records.answer import Answer
 from docs_assistant.settings import BUILTIN
 
 
 @dataclass(frozen=True)
-class Situation:
-    """What the request tells a model; the built-in one gets nothing more than any other."""
-
-    message: str
-    piped: str
-    data: dict[str, Any]
-    history: list[tuple[str, str]]
-    """Earlier questions of the session, with their replies."""
-    tools: list[str]
-    results: dict[str, dict[str, Any]]
-    """What each tool has returned in this turn."""
-
-
-@dataclass(frozen=True)
 class Call:
-    name: str
-    args: dict[str, Any]
+    tool: str
+    arguments: dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Reply:
-    text: str
-    metadata: dict[str, Any] = field(default_factory=dict)
+class Result:
+    data: dict[str, Any]
+    """As a chat model would get it."""
+
+    @property
+    def refusal(self) -> str | None:
+        """Why the tool did nothing, in words for the user."""
+        return self.data.get("error")
 
 
-Policy = Callable[[Situation], Call | Reply]
+Script = Generator[Call, Result, Answer]
 
 
 class BuiltinModel(BaseLlm):
-    model: str = BUILTIN
-    policy: Policy
+    """Holds the agent's place for a model. A request has no room for a typed turn, so `play` answers before it."""
 
-    async def generate_content_async(
+    model: str = BUILTIN
+
+    def generate_content_async(
         self, llm_request: LlmRequest, stream: bool = False
     ) -> AsyncGenerator[LlmResponse, None]:
-        yield response(self.policy(situation(llm_request)))
+        raise InputError("The built-in model works only with its agent's own callbacks. Keep them, or name a model.")
 
 
-def situation(request: LlmRequest) -> Situation:
-    start = briefing.question_position(request.contents)
-    data, message = briefing.detach(request.contents[start])
-    earlier = [typed_text(content) for content in request.contents[:start]]
-    parts = [part for content in request.contents[start:] for part in content.parts or ()]
-    results = {each.name or "": plain(each.response) for part in parts if (each := part.function_response)}
-    history = list(zip(earlier[::2], earlier[1::2], strict=False))
-    return Situation(typed_text(message), piped_text(message), data, history, list(request.tools_dict), results)
+async def play(context: CallbackContext, request: LlmRequest, start: Callable[[], Script]) -> LlmResponse:
+    """From a `before_model_callback`: run the turn's script up to its next tool call, or to its end."""
+    turn = Turn.of(context)
+    result = _last_result(request) if turn.script else None
+    turn.script = turn.script or start()
+    step = await asyncio.to_thread(_advance, turn.script, result)  # a script may run the encoder
+    if isinstance(step, Answer):
+        turn.script = None
+        return reply_with(context, step)
+    part = types.Part.from_function_call(name=step.tool, args=step.arguments)
+    return LlmResponse(content=types.Content(role="model", parts=[part]), finish_reason=types.FinishReason.STOP)
 
 
-def response(step: Call | Reply) -> LlmResponse:
-    if isinstance(step, Call):
-        part, metadata = types.Part.from_function_call(name=step.name, args=step.args), None
-    else:
-        part, metadata = types.Part(text=step.text), step.metadata or None
-    content = types.Content(role="model", parts=[part])
-    return LlmResponse(content=content, finish_reason=types.FinishReason.STOP, custom_metadata=metadata)
+def _advance(script: Script, result: Result | None) -> Call | Answer:
+    try:
+        return script.send(result) if result else next(script)
+    except StopIteration as end:
+        answer: Answer = end.value
+        return answer
+
+
+def _last_result(request: LlmRequest) -> Result:
+    parts = (part for content in reversed(request.contents) for part in content.parts or ())
+    return Result(next(plain(part.function_response.response) for part in parts if part.function_response))

@@ -1,37 +1,51 @@
 """What the journal and the tutor share: tools that a chat model calls, and that are also commands."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from google.adk.agents import Agent
 from google.adk.agents.callback_context import CallbackContext
 from google.adk.models.llm_request import LlmRequest
-from google.adk.tools.function_tool import FunctionTool
+from google.adk.models.llm_response import LlmResponse
 from google.adk.tools.load_memory_tool import load_memory_tool
 
-from docs_assistant.agents import briefing, commands, memory_tools, models
-from docs_assistant.agents.builtin import Policy
+from docs_assistant.agents import builtin, commands, memory_tools, models, reference_data
+from docs_assistant.agents.beginning import Turns, TurnTool
+from docs_assistant.agents.builtin import Script
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.toolbox import Toolbox
+from docs_assistant.agents.turn import Turn
+from docs_assistant.settings import BUILTIN
 
 
 def build(
     resources: Resources,
     toolbox: Toolbox,
-    policy: Policy,
-    situation: Callable[[Any], dict[str, Any]],
+    script: Callable[[Turn], Script],
+    about_user: Callable[[Mapping[str, Any]], dict[str, Any]],
     **identity: Any,
 ) -> Agent:
-    """`situation` picks from the state what the model should know; `identity` goes to `Agent` as it is."""
+    """`script` is what the built-in model does with free text. `about_user` picks from the state what a chat model
+    should know. `identity` goes to `Agent` as it is."""
 
-    async def brief(callback_context: CallbackContext, llm_request: LlmRequest) -> None:
-        facts = await memory_tools.facts_about_user(callback_context)
-        briefing.attach(llm_request, situation(callback_context.state) | {"facts_about_user": facts})
+    async def answer_or_brief(callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:
+        turn = Turn.of(callback_context)
+        if turn.message.startswith("/"):
+            return await builtin.play(
+                callback_context, llm_request, lambda: commands.run_command(toolbox, turn.message)
+            )
+        if llm_request.model == BUILTIN:
+            return await builtin.play(callback_context, llm_request, lambda: script(turn))
+        facts = memory_tools.described(await memory_tools.facts_about_user(callback_context))
+        reference_data.attach(llm_request, about_user(turn.state) | {"facts_about_user": facts})
+        return None
 
+    turns = Turns(Turn, resources)
     return Agent(
-        model=models.choose(resources.settings, policy),
+        model=models.choose(resources.settings),
         generate_content_config=models.generation(resources.settings.model),
-        tools=[*map(FunctionTool, toolbox.presenters), load_memory_tool, *memory_tools.tools()],
-        before_model_callback=[commands.callback(toolbox), memory_tools.confirm_forgetting, brief],
+        tools=[*(TurnTool(tool, turns) for tool in toolbox.presenters), load_memory_tool, *memory_tools.tools(turns)],
+        before_agent_callback=turns.begin,
+        before_model_callback=[memory_tools.confirm_forgetting, answer_or_brief],
         **identity,
     )

@@ -8,6 +8,8 @@ from google.adk.models.llm_response import LlmResponse
 from google.genai import types
 from pydantic_core import to_jsonable_python
 
+from docs_assistant.records import stored
+from docs_assistant.records.answer import Answer
 from docs_assistant.records.names import PIPED
 
 
@@ -28,6 +30,11 @@ def is_reply(response: LlmResponse) -> bool:
     """Whether a model's response ends the turn, and is not a step on the way."""
     parts = (response.content and response.content.parts) or ()
     return not response.partial and not any(part.function_call or part.function_response for part in parts)
+
+
+def answer_in(event: Event) -> Answer | None:
+    """The answer that this event ends its turn with."""
+    return stored.answer_of(event.custom_metadata, event.actions.state_delta)
 
 
 def plain(value: Any) -> Any:

@@ -1,56 +1,31 @@
-"""The `remember` and `forget` tools, and the facts that go with each question. All need lasting memory."""
+"""The `remember` and `forget` tools, and the facts that go with each message. All need lasting memory."""
 
-import re
 import time
-from collections.abc import Callable
 from datetime import date
 from typing import Any
 
 from google.adk.agents.callback_context import CallbackContext
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
-from google.adk.tools.function_tool import FunctionTool
 from google.adk.tools.tool_context import ToolContext
 
-from docs_assistant.agents import builtin
-from docs_assistant.agents.events import typed_text
-from docs_assistant.agents.memory_service import lasting_memory
+from docs_assistant.agents.beginning import Turns, TurnTool
+from docs_assistant.agents.concluding import reply_with
+from docs_assistant.agents.turn import Turn
 from docs_assistant.errors import InputError
 from docs_assistant.memory import forgetting
 from docs_assistant.memory.episodes import Episode
-from docs_assistant.memory.facts import Source
+from docs_assistant.memory.facts import Match, Source
 from docs_assistant.memory.store import Memory
-from docs_assistant.records import names
+from docs_assistant.records.answer import Answer, Forgotten
+from docs_assistant.records.reasons import Reason
 from docs_assistant.text import words
-from docs_assistant.text.strings import counted
-from docs_assistant.understanding.vocabulary import SENSITIVE
+from docs_assistant.understanding.interpretation import POSSIBLE, Intent
+from docs_assistant.understanding.vocabulary import FORGETTING_TERMS, SENSITIVE
 
-_FACTS = "temp:facts"
-_ASKS_TO_FORGET = frozenset(words.terms("forget delete remove erase drop wipe clear discard scratch stop"))
-_FILLER = _ASKS_TO_FORGET | set(
+_FILLER = FORGETTING_TERMS | set(
     words.terms("fact told tell said say mentioned everything anything know memory user ever")
 )
-
-
-class ConditionalTool(FunctionTool):
-    """A tool that a model is offered only where it can work."""
-
-    def __init__(self, func: Callable[..., Any], is_offered: Callable[[ToolContext], object]) -> None:
-        super().__init__(func)
-        self._is_offered = is_offered
-
-    async def process_llm_request(self, *, tool_context: ToolContext, llm_request: LlmRequest) -> None:
-        if self._is_offered(tool_context):
-            await super().process_llm_request(tool_context=tool_context, llm_request=llm_request)
-
-
-def memory_of(context: CallbackContext) -> Memory | None:
-    return lasting_memory(context.get_invocation_context().memory_service)
-
-
-def may_remember(context: CallbackContext) -> bool:
-    marks = (context.run_config and context.run_config.custom_metadata) or {}
-    return bool(memory_of(context)) and not marks.get(names.OFF_THE_RECORD)
 
 
 async def remember(fact: str, tool_context: ToolContext) -> dict[str, Any]:
@@ -59,17 +34,16 @@ async def remember(fact: str, tool_context: ToolContext) -> dict[str, Any]:
     Args:
         fact: One short sentence in the user's voice, such as "My region is eu-west-1".
     """
-    memory, session = _required(tool_context), tool_context.session
-    message = typed_text(tool_context.user_content)
-    own = [event for event in session.events if event.author == "user" and event.content]
-    said = {term for event in own[-3:] for term in words.terms(typed_text(event.content)[:4000])}
-    if not said & set(words.terms(fact)):  # a page must not be able to plant a fact
-        raise InputError("Only what the user said themselves can be remembered.")
-    if SENSITIVE.search(fact) and not re.search(r"(?i)remember|note|keep in mind|don.t forget", message):
+    turn, session = Turn.of(tool_context), tool_context.session
+    memory, turn.has_noted = _lasting(turn), True
+    messages = [*(each.message for each in turn.history[-2:]), turn.message]
+    if not {term for message in messages for term in words.terms(message[:4000])} & set(words.terms(fact)):
+        raise InputError("Only what the user said themselves can be remembered.")  # a page must not plant a fact
+    if SENSITIVE.search(fact) and not turn.interpretation.has(Intent.REMEMBER, POSSIBLE):
         raise InputError("Contact, financial, health and identity details are kept only when the user asks for that.")
-    source = Source("remember", time.time(), session.id, own[-1].id)
-    stored = await memory.add_fact(session.app_name, session.user_id, fact, source)
-    return {"id": stored.id, "remembered": stored.text}
+    source = Source("remember", time.time(), session.id, turn.message_id)
+    kept = await memory.add_fact(session.app_name, session.user_id, fact, source)
+    return {"id": kept.id, "remembered": kept.text}
 
 
 async def forget(text: str, tool_context: ToolContext) -> dict[str, Any]:
@@ -78,10 +52,11 @@ async def forget(text: str, tool_context: ToolContext) -> dict[str, Any]:
     Args:
         text: What to forget, in the user's words.
     """
-    memory, app, user = _required(tool_context), tool_context.session.app_name, tool_context.user_id
+    turn, app, user = Turn.of(tool_context), tool_context.session.app_name, tool_context.user_id
+    memory = _lasting(turn)
     wanted = set(words.terms(text)) - _FILLER
     wanted = wanted - set(words.terms("name called thing")) or wanted  # "my cluster name" is about the cluster
-    if not wanted or not _ASKS_TO_FORGET & set(words.terms(typed_text(tool_context.user_content)[:4000])):
+    if not wanted or not turn.interpretation.has(Intent.FORGET, POSSIBLE):
         raise InputError("Say what to forget. `docs-assistant memory forget --all` forgets everything.")
     matches = await memory.matching_facts(app, user, text)
     covering = [match.fact.id for match in matches if wanted <= match.fact.terms]
@@ -90,45 +65,46 @@ async def forget(text: str, tool_context: ToolContext) -> dict[str, Any]:
         found = [each.item for each in await memory.search(app, user, text)]
         ids = [each.id for each in found if isinstance(each, Episode) and wanted <= set(words.terms(each.text))]
     phrases = [text] if len(wanted) > 1 else []
-    counts = await memory.forget(user, [app], forgetting.Request(ids, phrases, turns=[tool_context.invocation_id]))
-    return {"facts": counts["facts"], "messages": counts["messages"], "other_sessions": counts["sessions"] - 1}
+    removed = await memory.forget(user, [app], forgetting.Request(ids, phrases, turns=[tool_context.invocation_id]))
+    others = max(removed.sessions - 1, 0)  # the request itself is blanked too
+    turn.forgotten = Forgotten(facts=removed.facts, messages=removed.messages, other_sessions=others)
+    return turn.forgotten.model_dump()
 
 
-def tools() -> list[ConditionalTool]:
-    return [ConditionalTool(remember, may_remember), ConditionalTool(forget, memory_of)]
+def tools(turns: Turns) -> list[TurnTool]:
+    return [
+        TurnTool(remember, turns, lambda turn: turn.may_remember),
+        TurnTool(forget, turns, lambda turn: turn.memory),
+    ]
 
 
 def confirm_forgetting(callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:
-    """The request still holds the forgotten text, so no model sees it, and no reply can echo it."""
-    result = builtin.situation(llm_request).results.get("forget")
-    if not result or "error" in result:
+    """Ends the turn after `forget`. The request still holds the forgotten text, so no model may see it or echo it."""
+    if not (forgotten := Turn.of(callback_context).forgotten):
         return None
-    text = "I found nothing like that in memory. `docs-assistant memory list` and `state show` list what I keep."
-    if any(result.values()):
-        counts = f"{counted(result['facts'], 'fact')} and {counted(result['messages'], 'message')}"
-        text = f"Forgotten: {counts}. That text is also blanked in your stored sessions."
-    callback_context.state[names.STATUS] = "noted"
-    return builtin.response(builtin.Reply(text, {names.KIND: "forget"}))
+    has_found = forgotten.facts or forgotten.messages or forgotten.other_sessions
+    reason = Reason.FORGOTTEN if has_found else Reason.NOTHING_TO_FORGET
+    return reply_with(callback_context, Answer(reason=reason, forgotten=forgotten))
 
 
-async def facts_about_user(context: CallbackContext) -> list[dict[str, Any]]:
+async def facts_about_user(context: CallbackContext) -> list[Match]:
     """Looked up once a turn."""
-    memory = memory_of(context)
-    if memory and context.state.get(_FACTS) is None:
-        matches = await memory.facts_for(context.session.app_name, context.user_id, typed_text(context.user_content))
-        context.state[_FACTS] = [
-            {"id": each.fact.id, "text": each.fact.text, "since": str(date.fromtimestamp(each.fact.made_at))}
-            | ({"relevance": round(each.relevance, 2), "covers": round(each.coverage, 2)} if each.is_relevant else {})
-            for each in matches
-        ]
-    return offered_facts(context)
+    turn = Turn.of(context)
+    if turn.memory and turn.facts is None:
+        turn.facts = await turn.memory.facts_for(context.session.app_name, context.user_id, turn.message)
+    return turn.facts or []
 
 
-def offered_facts(context: CallbackContext) -> list[dict[str, Any]]:
-    return list(context.state.get(_FACTS) or [])
+def described(facts: list[Match]) -> list[dict[str, Any]]:
+    """For a chat model."""
+    return [
+        {"id": each.fact.id, "text": each.fact.text, "since": str(date.fromtimestamp(each.fact.made_at))}
+        | ({"relevance": round(each.relevance, 2), "covers": round(each.coverage, 2)} if each.is_relevant else {})
+        for each in facts
+    ]
 
 
-def _required(context: ToolContext) -> Memory:
-    if not (memory := memory_of(context)):
+def _lasting(turn: Turn) -> Memory:
+    if not turn.memory:
         raise InputError("Memory does not last in this run. Use --memory database.")
-    return memory
+    return turn.memory

@@ -8,17 +8,17 @@ from functools import cache
 from google.adk.models.base_llm import BaseLlm
 from google.genai import types
 
-from docs_assistant.agents.builtin import BuiltinModel, Policy
+from docs_assistant.agents.builtin import BuiltinModel
 from docs_assistant.agents.providers import ATTEMPTS, FIRST_RETRY_SECONDS, RETRIED_STATUSES, canonical
 from docs_assistant.settings import BUILTIN, Settings
 
 MAX_OUTPUT_TOKENS = 1024
 
 
-def choose(settings: Settings, builtin: Policy) -> BaseLlm:
+def choose(settings: Settings) -> BaseLlm:
     name = canonical(settings.model)
     if name == BUILTIN:
-        return BuiltinModel(policy=builtin)
+        return BuiltinModel()
     if "/" in name:
         from docs_assistant.agents import litellm_model  # takes seconds to import
 

@@ -14,10 +14,14 @@ RETRIED_STATUSES = [408, 429, 500, 502, 503, 504, 529]
 OLLAMA = "ollama_chat/"
 
 
+def is_model_name(name: str) -> bool:
+    return name in (BUILTIN, "gemini") or bool(re.fullmatch(r"gemini-[\w.-]+|[\w.-]+/\S+", name))
+
+
 def canonical(name: str) -> str:
     if name == "gemini":
         return DEFAULT_GEMINI
-    if name == BUILTIN or re.fullmatch(r"gemini-[\w.-]+|[\w.-]+/\S+", name):
+    if is_model_name(name):
         return re.sub("^ollama/", OLLAMA, name)  # the plain prefix loops on tool calls
     raise InputError(
         f"{name[:60]!r} is not a model name. Use builtin, gemini-…, ollama_chat/NAME or LiteLLM's provider/model."

@@ -4,7 +4,7 @@ from typing import Any
 
 from google.adk.cli.service_registry import get_service_registry
 
-from docs_assistant.agents.memory_service import service_for
+from docs_assistant.agents.memory_service import SharedMemoryService
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.sessions import SessionStore
 
@@ -19,4 +19,4 @@ def register(resources: Resources) -> None:
         return SessionStore(resources.memory)
 
     get_service_registry().register_session_service(SCHEME, sessions)
-    get_service_registry().register_memory_service(SCHEME, lambda uri, **_: service_for(resources.memory))
+    get_service_registry().register_memory_service(SCHEME, lambda uri, **_: SharedMemoryService(resources))

@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-from functools import cache, cached_property
-from typing import TYPE_CHECKING, Any
+import os
+from functools import cached_property
+from typing import TYPE_CHECKING
 
-from docs_assistant import settings as settings_module
 from docs_assistant.folders import private_folder
 from docs_assistant.notices import Progress, no_progress
+from docs_assistant.records import names
 from docs_assistant.settings import Settings
 
 if TYPE_CHECKING:
     from docs_assistant.inference.embeddings import Embeddings
     from docs_assistant.library.library import Library
     from docs_assistant.memory.store import Memory
-
-PLUGIN = "resources"
-
-ToolContext = Any
-"""ADK's `ToolContext`, for tools whose signatures are read without loading ADK."""
+    from docs_assistant.understanding.interpretation import Interpreter
 
 
 class Resources:
@@ -33,6 +30,12 @@ class Resources:
         return Embeddings(self.settings.embeddings, self.settings.folders.cache)
 
     @cached_property
+    def interpreter(self) -> Interpreter:
+        from docs_assistant.understanding.rules import RuleInterpreter
+
+        return RuleInterpreter()
+
+    @cached_property
     def library(self) -> Library:
         from docs_assistant.library.library import Library
 
@@ -42,11 +45,22 @@ class Resources:
     def memory(self) -> Memory:
         from docs_assistant.database.core import Database
         from docs_assistant.memory.store import Memory
-        from docs_assistant.understanding import extraction
 
         if self.settings.db == str(self.settings.folders.database):
             private_folder(self.settings.folders.data)
-        return Memory(Database(self.settings.db), self.embeddings, extraction.understand)
+        return Memory(Database(self.settings.db), self.embeddings, self.interpreter.read_fact)
+
+    async def saved_version(self, user: str) -> str | None:
+        """The version that the user gave the docs agent, for whoever has none of its sessions at hand."""
+        from docs_assistant.database import adk
+
+        state = await self.memory.read(adk.read_state, adk.StateRow.of_user(names.DOCS, user))
+        return self.library.saved_version(state)
+
+    @property
+    def has_database(self) -> bool:
+        """Whether `memory` would open one, as opposed to making it."""
+        return "://" in self.settings.db or os.path.exists(os.path.expanduser(self.settings.db))
 
     async def close(self) -> None:
         if "library" in vars(self):
@@ -59,14 +73,3 @@ class Resources:
 
     async def __aexit__(self, *_: object) -> None:
         await self.close()
-
-
-def resources_of(context: ToolContext) -> Resources:
-    """Those of the App that is running a tool or callback. Under a Runner of the user's own, the default ones."""
-    plugin = context.get_invocation_context().plugin_manager.get_plugin(PLUGIN)
-    return plugin.resources if plugin else _default()
-
-
-@cache
-def _default() -> Resources:
-    return Resources(settings_module.load(lab=True))

@@ -3,11 +3,13 @@
 from google.adk.models.llm_request import LlmRequest
 from google.genai import types
 
-from docs_assistant.agents import builtin, models, providers
+from docs_assistant.agents import models, providers
 from docs_assistant.agents.events import typed_text
+from docs_assistant.agents.resources import Resources
+from docs_assistant.database.adk import StoredSession
 from docs_assistant.errors import InputError, ModelError
+from docs_assistant.memory import episodes, scopes, summaries
 from docs_assistant.memory.episodes import Episode
-from docs_assistant.memory.summaries import MAX_CHARS
 from docs_assistant.settings import BUILTIN, Settings
 from docs_assistant.text.masking import mask
 from docs_assistant.text.strings import clip, one_line, repair
@@ -18,10 +20,25 @@ _INSTRUCTION = (
 )
 
 
-async def summarize(settings: Settings, conversation: list[Episode]) -> str:
+async def summarize(resources: Resources, session: StoredSession) -> str:
+    """Write the summary, and store it in place of the extracted one."""
+    memory, user = resources.memory, resources.settings.user
+    remembered = await memory.read_scope(
+        session.app, user, lambda db, scope: episodes.of_session(db, scope, session.id), {}
+    )
+    if not remembered:
+        raise InputError(f"Nothing of session {session.id} is in memory, so it has no summary. Choose another one.")
+    summary = await _written(resources.settings, list(remembered.values()))
+    await memory.write(
+        lambda db: summaries.store(db, scopes.claim(db, session.app, user), session.id, summary, by_model=True)
+    )
+    return summary
+
+
+async def _written(settings: Settings, conversation: list[Episode]) -> str:
     if settings.model == BUILTIN:
         raise InputError("The built-in model cannot write summaries. Name a chat model with --model.")
-    model = models.choose(settings, lambda _: builtin.Reply(""))
+    model = models.choose(settings)
     config = models.generation(settings.model)
     config.system_instruction = _INSTRUCTION
     text = clip("\n".join(f"{each.author}: {clip(each.text, 1000)}" for each in conversation), 8000)
@@ -38,4 +55,4 @@ async def summarize(settings: Settings, conversation: list[Episode]) -> str:
         or not typed_text(reply.content).strip()
     ):
         raise ModelError(f"{model.model} gave no whole summary. The old one is kept; try again.")
-    return one_line(mask(repair(typed_text(reply.content))), MAX_CHARS)
+    return one_line(mask(repair(typed_text(reply.content))), summaries.MAX_CHARS)

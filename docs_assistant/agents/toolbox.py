@@ -8,6 +8,7 @@ import shlex
 import typing
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, NoReturn
 
 from docs_assistant.errors import InputError
@@ -30,13 +31,14 @@ class Toolbox:
     reading_only: frozenset[str]
     """Tools that show what is stored. Their turns are not remembered a second time."""
 
-    def find(self, name: str) -> Tool | None:
-        return next((tool for tool in self.presenters if tool.__name__ == name.replace("-", "_")), None)
+    def tool(self, name: str) -> Tool:
+        by_name = {tool.__name__: tool for tool in self.presenters}
+        if not (tool := by_name.get(name.replace("-", "_"))):
+            raise InputError(f"There is no tool {name[:40]!r}. Choose one of: {', '.join(by_name)}.")
+        return tool
 
     def parser(self, name: str, parents: Sequence[argparse.ArgumentParser] = ()) -> argparse.ArgumentParser:
-        if not (tool := self.find(name)):
-            tools = ", ".join(tool.__name__ for tool in self.presenters)
-            raise InputError(f"There is no tool {name[:40]!r}. Choose one of: {tools}.")
+        tool = self.tool(name)
         parser = _Parser(
             tool.__name__,
             usage=_usage(tool),
@@ -64,10 +66,16 @@ class Toolbox:
         except ValueError as error:
             raise InputError(f"Cannot read that command ({error}). Put quotes around values, in pairs.") from error
         arguments = arguments_of(self.parser(name).parse_args(words))
-        return typing.cast(Tool, self.find(name)), arguments
+        return self.tool(name), arguments
 
     def listing(self, prefix: str = "/") -> str:
         return "\n".join(f"- `{prefix}{_usage(tool)}`: {_summary(tool)}" for tool in self.presenters)
+
+
+def of_agent(agent: str) -> Toolbox:
+    """`journal` or `tutor`."""
+    found: Toolbox = import_module(f"docs_assistant.agents.{agent}.presenting").TOOLBOX
+    return found
 
 
 def arguments_of(parsed: argparse.Namespace) -> dict[str, Any]:

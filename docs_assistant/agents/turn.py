@@ -1,155 +1,80 @@
-"""Running one turn. Every command of ours comes through here."""
+"""`Turn`: all that is known while one message is being answered. Tools and callbacks find it in ADK's context.
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import AsyncExitStack, aclosing, asynccontextmanager, suppress
-from dataclasses import dataclass
-from typing import Any
+Loads no ADK, so that the command line can read the tools' signatures quickly.
+"""
 
-from google.adk.agents.run_config import RunConfig, StreamingMode
-from google.adk.events import Event, EventActions
-from google.adk.runners import Runner
-from google.adk.sessions import BaseSessionService, Session
-from google.adk.sessions.base_session_service import GetSessionConfig
-from google.genai import types
+from __future__ import annotations
 
-from docs_assistant.agents import commands
-from docs_assistant.agents.events import plain, transcript
-from docs_assistant.agents.plugins import outcome
-from docs_assistant.agents.plugins.bounds import MAX_MODEL_CALLS
-from docs_assistant.agents.sessions import SessionStore
-from docs_assistant.errors import AssistantError, InputError, ModelError
-from docs_assistant.memory import transcripts
-from docs_assistant.notices import notice, notice_once
-from docs_assistant.records import names
-from docs_assistant.settings import BUILTIN
-from docs_assistant.text.masking import mask
-from docs_assistant.text.strings import checked_id, checked_message, one_line
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
 
-RECENT_EVENTS = 48
-"""How much of a session is loaded. More could not reach the model anyway."""
+from docs_assistant.understanding.interpretation import Interpretation, Situation
+
+if TYPE_CHECKING:
+    from docs_assistant.agents.builtin import Script
+    from docs_assistant.agents.dialogue import Exchange
+    from docs_assistant.agents.resources import Resources
+    from docs_assistant.memory.facts import Match
+    from docs_assistant.memory.store import Memory
+    from docs_assistant.records.answer import Answer, Forgotten
+
+KEY = "docs_assistant.turn"
+"""In a context's `custom_metadata`, which lives for one invocation and is never stored."""
+
+ToolContext = Any
+"""ADK's `ToolContext`, for tools whose signatures are read without loading ADK."""
 
 
-@dataclass(frozen=True)
+@dataclass(kw_only=True)
 class Turn:
-    session: Session
-    """Read back from the database after the turn, without its events."""
-    events: list[Event]
+    resources: Resources
+    message: str
+    message_id: str
+    """Of the event that holds it."""
+    piped: str
+    history: list[Exchange]
+    """The session's latest turns before this one, oldest first."""
+    state: Mapping[str, Any]
+    """The session's. What a tool writes shows here at once."""
+    memory: Memory | None
+    """Lasting memory, if the Runner has ours."""
+    may_remember: bool
+    is_remembered: bool
+    """Whether this turn will be saved to lasting memory without being asked."""
+    interpretation: Interpretation = field(init=False)
 
-    def as_dict(self) -> dict[str, Any]:
-        return {
-            "session_id": self.session.id,
-            "user_id": self.session.user_id,
-            "transcript": transcript(self.events),
-            "state": plain(self.session.state),
-        }
+    # What happens as the turn goes on.
+    facts: list[Match] | None = None
+    """Those that go with the message, once they have been looked up."""
+    has_noted: bool = False
+    """Whether a tool was asked to keep a fact or a version."""
+    forgotten: Forgotten | None = None
+    script: Script | None = None
+    """The built-in model's work, paused at a tool call."""
 
+    @classmethod
+    def find(cls, context: ToolContext) -> Self | None:
+        turn = context.custom_metadata.get(KEY)
+        return turn if isinstance(turn, cls) else None
 
-async def run_turn(
-    runner: Runner,
-    user: str,
-    session_id: str | None,
-    text: str,
-    *,
-    piped: str = "",
-    off_the_record: bool = False,
-    on_event: Callable[[Event], None] | None = None,
-    on_session: Callable[[str], None] = lambda _: None,
-) -> Turn:
-    """Ask in a session, or in a new one. When this returns, the turn is stored. With `on_event`, replies stream."""
-    checked_id(user, "user")
-    parts = [checked_message(text), *([names.PIPED + checked_message(piped, "piped input")] if piped.strip() else [])]
-    message = types.Content(role="user", parts=[types.Part(text=part) for part in parts])
-    config = RunConfig(
-        max_llm_calls=MAX_MODEL_CALLS + 1,
-        get_session_config=GetSessionConfig(num_recent_events=RECENT_EVENTS),
-        streaming_mode=StreamingMode.SSE if on_event else StreamingMode.NONE,
-        custom_metadata={names.OFF_THE_RECORD: True} if off_the_record else None,
-    )
-    is_new = session_id is None
-    async with _taking_turn(runner, user, session_id) as session:
-        on_session(session.id)
-        if getattr(getattr(runner.agent, "model", None), "model", None) == BUILTIN and not text.startswith("/"):
-            notice_once("Using the built-in model, which only quotes. --model names a chat model.")
-        opening = outcome.opening_state(runner.agent, session.state)
-        stream = runner.run_async(
-            user_id=user, session_id=session.id, new_message=message, state_delta=opening, run_config=config
-        )
-        events = []
-        try:
-            async with aclosing(stream):
-                async for event in stream:
-                    events += [] if event.partial else [event]
-                    if on_event:
-                        on_event(event)
-        except Exception as error:
-            cause = error.__cause__ if isinstance(error.__cause__, AssistantError) else error  # ADK wraps a plugin's
-            with suppress(Exception):  # the database may be what failed; the turn then shows as interrupted
-                await _record_failure(runner, session, cause)
-            raise cause from cause.__cause__
-        await _check(runner.session_service, session, events, is_new)
-        stored = await _state_only(runner, user, session.id)
-    if stored is None:
-        raise AssistantError("The session was deleted while the turn was running. Ask again.")
-    if stored.state.get(names.STATUS) == "truncated":
-        notice("The model's reply was cut short, blocked or empty, so it is no whole answer. Ask a narrower question.")
-    return Turn(stored, events)
+    @classmethod
+    def of(cls, context: ToolContext) -> Self:
+        turn = cls.find(context)
+        assert turn is not None  # an agent's first callback begins it, and so does each `TurnTool`
+        return turn
 
+    def understand(self) -> None:
+        """Read the message, once. This blocks."""
+        self.interpretation = self.resources.interpreter.interpret(self.message, self.situation())
 
-@asynccontextmanager
-async def holding(sessions: BaseSessionService, app: str, user: str, session_id: str) -> AsyncIterator[None]:
-    """Turns on one session wait for each other. So do a learner's, since scores are collections in `user:` state."""
-    async with AsyncExitStack() as held:
-        if isinstance(sessions, SessionStore):
-            name = ("user", app, user) if app == names.TUTOR else ("session", app, user, session_id)
-            await held.enter_async_context(sessions.database.lock(*name, holder=f"another turn of this {name[0]}"))
-        yield
+    def situation(self) -> Situation:
+        return Situation(has_piped_input=bool(self.piped))
 
+    def complete(self, answer: Answer) -> Answer:
+        """Add what the turn knows to an answer, whichever model it came from."""
+        return answer
 
-@asynccontextmanager
-async def _taking_turn(runner: Runner, user: str, session_id: str | None) -> AsyncIterator[Session]:
-    sessions = runner.session_service
-    async with AsyncExitStack() as held:
-        if isinstance(sessions, SessionStore):
-            held.enter_context(sessions.database.explaining())
-            await sessions.prepare_tables()
-        if session_id is None:
-            created = await sessions.create_session(app_name=runner.app_name, user_id=user)
-            await held.enter_async_context(holding(sessions, runner.app_name, user, created.id))
-            yield created
-            return
-        await held.enter_async_context(holding(sessions, runner.app_name, user, checked_id(session_id, "session")))
-        if not (session := await _state_only(runner, user, session_id)):
-            raise InputError(f"{user} has no session {session_id}. Leave out --session to start a new one.")
-        yield session
-
-
-async def _state_only(runner: Runner, user: str, session_id: str) -> Session | None:
-    return await runner.session_service.get_session(
-        app_name=runner.app_name, user_id=user, session_id=session_id, config=GetSessionConfig(num_recent_events=0)
-    )
-
-
-async def _check(sessions: BaseSessionService, before: Session, events: list[Event], is_new: bool) -> None:
-    for event in events:
-        if event.error_code == outcome.FAILED:
-            raise ModelError(event.error_message)
-        if (event.custom_metadata or {}).get(commands.REFUSED):
-            if isinstance(sessions, SessionStore):  # a refused command changes nothing
-                own = {key: value for key, value in before.state.items() if not key.startswith(("user:", "app:"))}
-                where = before.user_id, before.app_name, before.id
-                await sessions.database.write(
-                    transcripts.undo_turn, *where, event.invocation_id, None if is_new else own
-                )
-            raise InputError(transcript([event])[0]["text"])
-
-
-async def _record_failure(runner: Runner, before: Session, error: BaseException) -> None:
-    session = await _state_only(runner, before.user_id, before.id)
-    if session and session.state.get(names.STATUS) == "interrupted":
-        event = Event(
-            author=runner.agent.name,
-            error_code=outcome.FAILED,
-            error_message=mask(one_line(str(error))),
-            actions=EventActions(state_delta={names.STATUS: "failed"}),
-        )
-        await runner.session_service.append_event(session, event)
+    def state_after(self, answer: Answer) -> dict[str, Any]:
+        """The agent's own keys, besides the status and the reason."""
+        return {}

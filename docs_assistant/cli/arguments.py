@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _TURN = "user db pages model json"
 _STORED = "user db agent json"
 _READING = ("list", "show", "search", "export", "gaps")
+_REMOVING = ("forget", "prune", "delete", "unset")
 
 
 class _Unbuilt:
@@ -63,7 +64,7 @@ def _adder(commands: argparse._SubParsersAction[Parser], prefix: str) -> Adder:
         parser = commands.add_parser(
             name, help=summary, description=summary, example=f"{prefix} {name} {example}".strip()
         )
-        parser.set_defaults(handler=handler, only_reads=name in _READING)
+        parser.set_defaults(handler=handler, only_reads=name in _READING, only_removes=name in _REMOVING)
         add_flags(parser, *flags.split())
         return parser
 
@@ -108,7 +109,7 @@ def _docs(add: Adder) -> None:
     )
     score = add(
         "eval",
-        "scoring.evaluate",
+        "evaluating.evaluate",
         "Score the docs against a questions file.",
         "questions.json --fail-under 80",
         "user db pages model json",
@@ -123,7 +124,7 @@ def _docs(add: Adder) -> None:
     )
     add(
         "gaps",
-        "gaps.gaps",
+        "docs.gaps",
         "List the questions that the docs did not answer, most asked first.",
         "",
         "user db pages json",
@@ -200,14 +201,14 @@ def _upkeep(add: Adder) -> None:
     add("doctor", "doctor.doctor", "Show the settings in force, and check that everything works.", "", _TURN)
     add(
         "mcp",
-        "mcp_server.serve",
+        "serving.mcp",
         "Serve the docs and memory to coding agents, over MCP on stdio.",
         "--pages ./docs",
         "user db pages",
     )
     web = add(
         "web",
-        "web.serve",
+        "serving.web",
         "Open ADK's web UI on this machine, with all three agents.",
         "--port 8123",
         "user db pages model",

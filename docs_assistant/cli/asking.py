@@ -1,17 +1,16 @@
 """`ask`, and the journal's and tutor's tools as commands."""
 
 import os
-import re
 import select
 import stat
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from dataclasses import replace
-from importlib import import_module
 
 from docs_assistant.agents import toolbox
+from docs_assistant.agents.continuing import choose_session
 from docs_assistant.agents.resources import Resources
-from docs_assistant.cli import console, flags, running, views
+from docs_assistant.cli import running, views
 from docs_assistant.errors import InputError
 from docs_assistant.notices import notice
 from docs_assistant.records import names
@@ -22,6 +21,7 @@ _IDLE_PIPE_SECONDS = 1.0
 
 
 def ask(options: Namespace, resources: Resources) -> None:
+    """Not async, so that Ctrl-C is heard while standard input is being read."""
     piped = ""
     if options.question == "-":
         question = checked_message(_standard_input("Waiting for the question on standard input; Ctrl-D ends it."))
@@ -35,7 +35,7 @@ def ask(options: Namespace, resources: Resources) -> None:
 def call_tool(options: Namespace, resources: Resources) -> None:
     if options.tool is None:
         shown = views.surface()
-        shown.write(toolbox_of(options.agent).listing(prefix=""))
+        shown.write(toolbox.of_agent(options.agent).listing(prefix=""))
         shown.close()
         return
     message = toolbox.command(options.tool, toolbox.arguments_of(options))
@@ -43,48 +43,15 @@ def call_tool(options: Namespace, resources: Resources) -> None:
     running.run_async(_say(options, modelless, message, ""))
 
 
-def with_tool_arguments(options: Namespace) -> Namespace:
-    if options.tool is None:
-        return options
-    usual = ArgumentParser(add_help=False)
-    usual.add_argument("-h", "--help", action="help", help="show this help")
-    flags.add_flags(usual, "user", "db", "pages", "model", "json")
-    flags.add_continuing(usual)
-    parser = toolbox_of(options.agent).parser(options.tool, [usual])
-    parser.epilog = f"example: docs-assistant {options.agent} {(parser.usage or '').partition(' [')[0]}"
-    return parser.parse_args(options.arguments, options)
-
-
-def toolbox_of(agent: str) -> toolbox.Toolbox:
-    found: toolbox.Toolbox = import_module(f"docs_assistant.agents.{agent}.presenting").TOOLBOX
-    return found
-
-
-async def session_to_use(options: Namespace, resources: Resources, question: str = "") -> str | None:
-    from docs_assistant.cli import sessions
-    from docs_assistant.memory import transcripts
-
-    app, user = names.APPS[options.agent or "docs"], resources.settings.user
-    if options.session is not None:
-        return (await sessions.find(resources, options.session, [app], "Leave out --session to start a new one.")).id
-    is_bare_version = re.fullmatch(r"(?i)(?:\S+ )?v?\d+(?:\.[\dx]+)*\.?", question)
-    if not (options.resume or is_bare_version):
-        return None
-    latest = await resources.memory.read(transcripts.sessions, user, [app], 1)
-    if latest and not options.resume:  # the answer to "which version?" belongs to that session, even without -c
-        state = await resources.memory.read(transcripts.state, "sessions", app, user, latest[0].id)
-        return latest[0].id if state.get(names.STATUS) == "needs_version" else None
-    if not latest and options.resume:
-        console.remark("There is no session to continue, so this is a new one.")
-    return latest[0].id if latest else None
-
-
 async def _say(options: Namespace, resources: Resources, text: str, piped: str) -> None:
+    agent = options.agent or "docs"
     async with resources:
-        session_id = await session_to_use(options, resources, text)
-        from docs_assistant.cli.conversation import Conversation
+        session_id = await choose_session(
+            resources, names.APPS[agent], named=options.session, resume=options.resume, message=text
+        )
+        from docs_assistant.cli.conversation import Conversation  # loads ADK
 
-        conversation = Conversation(resources, options.agent or "docs", session_id, options.json)
+        conversation = Conversation(resources, agent, session_id, options.json)
         await conversation.say(text, piped=piped, off_the_record=getattr(options, "no_remember", False))
 
 

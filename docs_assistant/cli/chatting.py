@@ -6,15 +6,15 @@ from argparse import Namespace
 from collections.abc import Callable, Coroutine, Iterator
 from typing import Any
 
-from sqlalchemy import Connection
-
 from docs_assistant.agents import toolbox
+from docs_assistant.agents.continuing import choose_session
 from docs_assistant.agents.resources import Resources
-from docs_assistant.cli import asking, console, memory, running, sessions, state
+from docs_assistant.cli import console, memory, running, sessions, state
 from docs_assistant.cli.conversation import Conversation
+from docs_assistant.database import adk
 from docs_assistant.errors import AssistantError, InputError
-from docs_assistant.memory import transcripts
-from docs_assistant.memory.tombstones import BLANK
+from docs_assistant.memory.sessions import find as find_session
+from docs_assistant.memory.sessions import past_messages
 from docs_assistant.records import names
 from docs_assistant.text.strings import decode
 
@@ -36,7 +36,9 @@ def chat(options: Namespace, resources: Resources) -> int:
     is_typed = bool(sys.stdin and sys.stdin.isatty())
     status = 0
     try:
-        talk = _Chat(options, resources, loop.run(asking.session_to_use(options, resources)))
+        app = names.APPS[options.agent or "docs"]
+        session_id = loop.run(choose_session(resources, app, named=options.session, resume=options.resume))
+        talk = _Chat(options, resources, session_id)
         for line in _typed_lines(talk, loop) if is_typed else map(decode, sys.stdin.buffer if sys.stdin else ()):
             if line.strip() in ("/quit", "/exit", "exit", "quit"):
                 break
@@ -59,7 +61,9 @@ def _typed_lines(talk: "_Chat", loop: asyncio.Runner) -> Iterator[str]:
 
     console.remark("Ask away. /help lists the commands, and Ctrl-D leaves.")
     while True:
-        past = loop.run(talk.resources.memory.read(_past_messages, talk.resources.settings.user, talk.app))
+        past = loop.run(
+            talk.resources.memory.read(past_messages, talk.resources.settings.user, talk.app, _HISTORY_SESSIONS)
+        )
         try:
             yield PromptSession[str](history=InMemoryHistory(past)).prompt("\n> ")
         except KeyboardInterrupt:
@@ -68,20 +72,15 @@ def _typed_lines(talk: "_Chat", loop: asyncio.Runner) -> Iterator[str]:
             return
 
 
-def _past_messages(connection: Connection, user: str, app: str) -> list[str]:
-    recent = transcripts.sessions(connection, user, [app], _HISTORY_SESSIONS)[::-1]
-    events = [event for each in recent for event in transcripts.events(connection, user, app, each.id, users_only=True)]
-    return [event.texts[0] for event in events if event.is_users and BLANK not in event.texts[0]]
-
-
 class _Chat:
     def __init__(self, options: Namespace, resources: Resources, session_id: str | None) -> None:
         self.resources = resources
         self.agent: str = options.agent or "docs"
         self.app = names.APPS[self.agent]
+        self._user = resources.settings.user
         self._json: bool = options.json
         self._conversation = Conversation(resources, self.agent, session_id, options.json)
-        self._toolbox = asking.toolbox_of(self.agent) if self.agent != "docs" else None
+        self._toolbox = toolbox.of_agent(self.agent) if self.agent != "docs" else None
 
     async def handle(self, line: str) -> None:
         name, _, rest = line.partition(" ")
@@ -113,7 +112,7 @@ class _Chat:
         console.remark("This is a new session.")
 
     async def _resume(self, prefix: str) -> None:
-        found = await sessions.find(self.resources, prefix, [self.app], "/sessions lists them.")
+        found = await find_session(self.resources.memory, self._user, [self.app], prefix, "/sessions lists them.")
         self._conversation.session_id = found.id
         console.remark(f"Resumed session {found.id}.")
 
@@ -123,17 +122,16 @@ class _Chat:
     async def _forget(self, text: str) -> None:
         if not text:
             raise InputError("Say what to forget: /forget ID, or /forget TEXT. /memory lists the facts.")
-        is_id = len(text) > 4 and await memory.ids_starting(self.resources, [self.app], text)
+        is_id = len(text) > 4 and await self.resources.memory.ids_starting(self._user, [self.app], text)
         options = self._options(id=text if is_id else None, matching=None if is_id else text, all=False)
         await memory.forget(options, self.resources)
 
     async def _sources(self, _: str) -> None:
-        session_id, user = self._conversation.session_id, self.resources.settings.user
-        stored = (
-            await self.resources.memory.read(transcripts.state, "sessions", self.app, user, session_id)
-            if session_id
-            else {}
-        )
+        session_id, stored = self._conversation.session_id, {}
+        if session_id:
+            stored = await self.resources.memory.read(
+                adk.read_state, adk.StateRow.of_session(self.app, self._user, session_id)
+            )
         lines = [f"{each['page']}:{each['line']}  {each['heading']}" for each in stored.get(names.SOURCES, [])]
         console.say("\n".join(lines) or "The last reply rests on no passage.")
 

@@ -1,15 +1,15 @@
 """One user's talk with one agent, as `ask`, `chat`, `journal` and `tutor` hold it."""
 
-from google.adk.runners import Runner
+import asyncio
 
 from docs_assistant.agents import apps
-from docs_assistant.agents.docs import lookups
 from docs_assistant.agents.resources import Resources
-from docs_assistant.agents.sessions import SessionStore
-from docs_assistant.agents.turn import Turn, run_turn
+from docs_assistant.agents.running import run_turn
 from docs_assistant.cli import console, views
 from docs_assistant.errors import InputError, ModelError
+from docs_assistant.library.query import Question
 from docs_assistant.records import names
+from docs_assistant.records.reasons import Reason
 
 
 class Conversation:
@@ -17,13 +17,10 @@ class Conversation:
         self.resources = resources
         self.session_id = session_id
         self._as_json = as_json
-        self._runner = Runner(
-            app=apps.make_app(apps.make_agent(agent, resources), resources, saves_turns=True),
-            session_service=SessionStore(resources.memory),
-            memory_service=apps.lasting_memory_service("database", resources),
-        )
+        memory = apps.lasting_memory_service("database", resources)
+        self._runner = apps.make_runner(apps.make_agent(agent, resources), resources, memory, saves_turns=True)
 
-    async def say(self, text: str, *, piped: str = "", off_the_record: bool = False) -> Turn:
+    async def say(self, text: str, *, piped: str = "", off_the_record: bool = False) -> None:
         view = None if self._as_json else views.TurnView()
         before = self.session_id
         try:
@@ -45,21 +42,18 @@ class Conversation:
         except ModelError:
             if view and self._runner.app_name == names.DOCS:
                 view.surface.close()
-                self._offer_passages(text, piped)
+                await self._offer_passages(text, piped)
             raise
         finally:
             if view:
                 view.surface.close()
         if not view:
             console.emit(turn.as_dict())
-        elif self._runner.app_name == names.DOCS:
-            library = self.resources.library
-            version = lookups.own_version(library, turn.session.state)
-            view.sources(turn.session.state, version and f"{library.site.product} {version}")
-        return turn
+        elif turn.answer:
+            view.sources(turn.answer)
 
-    def _offer_passages(self, question: str, piped: str) -> None:
-        finding = self.resources.library.consult(question, None, piped)
-        if finding.verdict != "not_found":
+    async def _offer_passages(self, question: str, piped: str) -> None:
+        finding = await asyncio.to_thread(self.resources.library.consult, Question(question, piped), None)
+        if finding.reason is not Reason.NO_MATCH:
             console.say("The model did not answer. These are only the closest passages:\n")
-            views.passages(finding.hits[:3])
+            views.passages(each.passage for each in finding.candidates[:3])

@@ -1,4 +1,4 @@
-"""What the two front doors' parsers share. It imports only argparse, which keeps `--help` instant."""
+"""What the two front doors' parsers share. Loading it imports only argparse, which keeps `--help` instant."""
 
 from __future__ import annotations
 
@@ -41,6 +41,13 @@ def add_continuing(parser: argparse.ArgumentParser) -> None:
     group = parser.add_mutually_exclusive_group()
     group.add_argument("-c", "--continue", dest="resume", action="store_true", help="continue your last session")
     group.add_argument("--session", **_FLAGS["session"])
+
+
+def apps_of(options: argparse.Namespace) -> list[str]:
+    """The one that `--agent` names, or all three."""
+    from docs_assistant.records import names
+
+    return [names.APPS[options.agent]] if options.agent else list(names.ALL_APPS)
 
 
 def count(text: str) -> int:

@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 EVERYDAY = "docs_assistant.cli.main"
+_WARM_SERVER = "docs_assistant.cli.warm_server"
 # These gain nothing from the server: they are instant anyway, or they run for long.
 _COLD_COMMANDS = ("warm", "completion", "mcp", "web", "index", "eval", "copy", "doctor")
 
@@ -36,7 +37,7 @@ def launch(program: str) -> "NoReturn":
             if not is_cold and status < 2:
                 from docs_assistant.warm import control
 
-                control.start_if_wanted(environment)
+                control.start_if_wanted(_WARM_SERVER, environment)
     except KeyboardInterrupt:
         status = 130
     os._exit(status)  # tearing the interpreter down would take longer than the command

@@ -11,6 +11,6 @@ def main(argv: list[str]) -> int:
     if argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version"):
         parser.error(f"{argv[0].partition('=')[0]} must follow the command")
     options = parser.parse_args(argv)
-    from docs_assistant.cli import running
+    from docs_assistant.cli import dispatch, running
 
-    return running.guarded(lambda: running.dispatch(options))
+    return running.guarded(lambda: dispatch.dispatch(options))

@@ -11,6 +11,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from docs_assistant.text.strings import repair
+from docs_assistant.wording import SENTENCES
 
 _FENCE = re.compile(r"\s*(`{3,}|~{3,})[^`]*")
 _INLINE = re.compile(r"(`+)(.+?)\1(?!`)|\*\*(.+?)\*\*|\[([^\]]+)\]\((\S+?)\)")
@@ -74,7 +75,7 @@ class Screen:
         marker = _MARKER.match(line)
         assert marker is not None  # all of it is optional
         lead = marker[1] + re.sub("^[-*+]", "•", marker[2])
-        filled, used = Text(lead, style="dim" if line.startswith("Source: ") else ""), len(lead)
+        filled, used = Text(lead, style="dim" if line.startswith(SENTENCES["source"]) else ""), len(lead)
         for word in self._styled(line[marker.end() :]).split(" "):
             size = cell_len(word.plain)
             if used > len(lead):

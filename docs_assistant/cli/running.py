@@ -1,21 +1,16 @@
 """Running a command so that any failure is one line and an exit status."""
 
 import asyncio
-import inspect
 import logging
 import os
 import sys
 import warnings
-from argparse import Namespace
 from collections.abc import Callable, Coroutine
-from dataclasses import replace
-from importlib import import_module
 from typing import Any, TypeVar
 
-from docs_assistant import notices, settings
-from docs_assistant.agents.resources import Resources
+from docs_assistant import notices
 from docs_assistant.cli import console
-from docs_assistant.errors import AssistantError, InputError
+from docs_assistant.errors import AssistantError
 
 T = TypeVar("T")
 
@@ -72,27 +67,3 @@ def run_async(work: Coroutine[Any, Any, T]) -> T:
         raise
     runner.close()
     return result
-
-
-def dispatch(options: Namespace) -> object:
-    module, _, function = options.handler.partition(".")
-    if function == "call_tool":  # the usual flags may follow the tool's own
-        options = import_module("docs_assistant.cli.asking").with_tool_arguments(options)
-    current = settings.load(options)
-    path = os.path.abspath(os.path.expanduser(current.db))
-    is_default = current.origins["db"] == "default"
-    if "://" not in current.db and not os.path.exists(path):
-        if function in ("forget", "prune", "delete", "unset") and not is_default:
-            raise InputError(f"There is no database at {path}, so nothing was removed. Check --db.")
-        if options.only_reads and (is_default or os.path.isdir(os.path.dirname(path))):
-            current = replace(current, db=":memory:")  # looking creates no database
-    resources = Resources(current, console.show_progress)
-    handler = getattr(import_module(f"docs_assistant.cli.{module}"), function)
-    if not inspect.iscoroutinefunction(handler):
-        return handler(options, resources)
-
-    async def run_and_close() -> object:
-        async with resources:
-            return await handler(options, resources)
-
-    return run_async(run_and_close())

@@ -3,16 +3,17 @@
 import os
 import sys
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from docs_assistant.cli import console
-from docs_assistant.records import names
+from docs_assistant.records.reasons import Reason
 from docs_assistant.text.strings import repair
 
 if TYPE_CHECKING:
     from google.adk.events import Event
 
-    from docs_assistant.library.search import Hit
+    from docs_assistant.library.passages import Passage
+    from docs_assistant.records.answer import Answer
 
 
 class Surface(Protocol):
@@ -61,11 +62,11 @@ class TurnView:
         self._shown = ""
 
     def on_event(self, event: "Event") -> None:
-        from docs_assistant.agents.commands import REFUSED
-        from docs_assistant.agents.events import typed_text
+        from docs_assistant.agents.events import answer_in, typed_text
 
-        text = typed_text(event.content)
-        if text and (event.partial or not self._is_streaming) and not (event.custom_metadata or {}).get(REFUSED):
+        text, answer = typed_text(event.content), answer_in(event)
+        is_refusal = answer and answer.reason is Reason.COMMAND_REFUSED  # it is reported as an error
+        if text and (event.partial or not self._is_streaming) and not is_refusal:
             self.surface.write(text)
             self._shown += text
         self._is_streaming = bool(event.partial and (text or self._is_streaming))
@@ -74,27 +75,17 @@ class TurnView:
         for call in event.get_function_calls():
             self.surface.working(call.name or "")
 
-    def sources(self, state: dict[str, Any], version: str | None) -> None:
+    def sources(self, answer: "Answer") -> None:
         """What the reply has not said itself."""
-        sources = state.get(names.SOURCES) or []
-        cited_lines = self._shown.rpartition("Source: ")[2].rpartition(":")[2].replace(",", " ").split()
-        if version and sources and version.rpartition(" ")[2] not in self._shown:
-            self.surface.aside(f"Version: {version}")
-        for at, source in enumerate(sources):
-            place = f"{source['page']}:{source['line']}"
-            is_cited = place in self._shown or (
-                source["page"] == sources[0]["page"] and str(source["line"]) in cited_lines
-            )
-            if not is_cited:
-                self.surface.aside(f"{'  Also' if at else 'Source'}: {place}  {source['heading']}")
+        if answer.sources and answer.user_version and answer.user_version not in self._shown:
+            self.surface.aside(f"Version: {answer.product} {answer.user_version}")
+        for at, each in enumerate(answer.related, len(answer.citations)):
+            self.surface.aside(f"{'  Also' if at else 'Source'}: {each.page}:{each.line}  {each.heading}")
 
 
-def passages(hits: Iterable["Hit"]) -> None:
+def passages(found: Iterable["Passage"]) -> None:
     shown = surface()
-    for number, hit in enumerate(hits):
-        passage = hit.passage
-        scope = f" ({passage.scope})" if passage.scope else ""
-        shown.write(
-            "\n" * bool(number) + f"## {passage.page}:{passage.line}  {passage.heading}{scope}\n\n{passage.text}\n"
-        )
+    for number, passage in enumerate(found):
+        gap, scope = "\n" if number else "", f" ({passage.scope})" if passage.scope else ""
+        shown.write(f"{gap}## {passage.page}:{passage.line}  {passage.heading}{scope}\n\n{passage.text}\n")
     shown.close()

@@ -95,6 +95,11 @@ class Database:
         if self.location.path:
             await self.read(lambda connection: connection.exec_driver_sql("PRAGMA journal_mode=WAL").all())
 
+    async def check_integrity(self) -> None:
+        """A server looks after its own files."""
+        if self.location.path and await self.read(lambda db: run(db, "PRAGMA quick_check(1)").scalar()) != "ok":
+            raise failures.damaged(self.location)
+
     async def scrub(self, tables: list[str]) -> None:
         """Remove the bytes of deleted rows from the database's files."""
         with self.explaining():

@@ -29,6 +29,10 @@ class Location:
         name = self.url.database
         return None if self.is_postgres or not name or name == ":memory:" else Path(name)
 
+    @property
+    def is_missing_file(self) -> bool:
+        return self.path is not None and not self.path.exists()
+
     def __str__(self) -> str:
         """Safe to print: it never holds a password."""
         if not self.is_postgres:

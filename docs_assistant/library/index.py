@@ -18,7 +18,7 @@ from docs_assistant.library.readers.document import Block
 from docs_assistant.text import words
 from docs_assistant.text.strings import digest
 
-FORMAT = 1
+FORMAT = 2
 """Part of the file's name. Raise it when readers, passages or these tables change."""
 
 _SCHEMA = """
@@ -187,7 +187,7 @@ class Index:
         return self._passages("p.id IN (SELECT value FROM json_each(?))", json.dumps(list(ids)))
 
     def passages_of(self, page: str, *, scoped_only: bool = False) -> dict[int, Passage]:
-        return self._passages("path = ?" + " AND p.scope <> ''" * scoped_only, page)
+        return self._passages("path = ? AND p.scope <> ''" if scoped_only else "path = ?", page)
 
     def passages_with(self, terms: Sequence[str], limit: int) -> list[Passage]:
         query = " ".join(f'"{term}"' for term in terms)

@@ -3,10 +3,11 @@
 import difflib
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -14,15 +15,20 @@ from docs_assistant.errors import AssistantError, InputError
 from docs_assistant.folders import private_folder
 from docs_assistant.inference.embeddings import OFF, Embeddings
 from docs_assistant.library import indexing, query, scanning, site
-from docs_assistant.library.finding import MAX_WORDS, Finding, Judge
+from docs_assistant.library.candidates import Candidate
+from docs_assistant.library.finding import Finding, assess
 from docs_assistant.library.index import FORMAT, Index, PageRecord
 from docs_assistant.library.passages import Passage
-from docs_assistant.library.search import Hit, Ranking
+from docs_assistant.library.query import Question
+from docs_assistant.library.search import Ranking
 from docs_assistant.library.versions import Versions
 from docs_assistant.notices import Progress, no_progress, notice, notice_once
 from docs_assistant.processes import start_detached
+from docs_assistant.records.answer import Citation
 from docs_assistant.text import version_numbers, words
 from docs_assistant.text.strings import counted, digest, listed
+
+T = TypeVar("T")
 
 READING_SECONDS = 3.0
 MOST_TO_EMBED_AT_ONCE = 1000
@@ -39,6 +45,8 @@ class Report:
 
 
 class Library:
+    """Its calls read files and run the encoder, so async code makes them in a thread."""
+
     def __init__(self, folder: Path, cache: Path, embeddings: Embeddings, progress: Progress = no_progress) -> None:
         self.site = site.describe(folder)
         self.embeddings = embeddings
@@ -53,32 +61,22 @@ class Library:
 
     def refresh(self, question: str = "") -> None:
         """Catch up with the folder, as far as a question can wait."""
-        with self._rebuilding_if_damaged(), self._index() as index:
-            unread = self._read(index, seconds=READING_SECONDS, question=question)
-            encoder = self.embeddings.encoder()
-            if encoder:
-                index.use_model(encoder.identity)
-            waiting = len(index.unembedded(MOST_TO_EMBED_AT_ONCE + 1)) if encoder else 0
-            if unread or waiting > MOST_TO_EMBED_AT_ONCE:
-                self._continue_in_background(unread)
-            elif encoder and waiting:
-                indexing.embed_passages(index, encoder, self._progress)
-            elif self.embeddings.name.lower() == OFF:
-                notice_once("Searching by keyword only: DOCS_ASSISTANT_EMBEDDINGS is off.")
-            return
-        self.refresh(question)
+        self._updating(lambda index: self._catch_up(index, question))
 
     def complete(self) -> int:
         """Index everything, however long that takes. Returns how many passages were embedded."""
-        with self._rebuilding_if_damaged(), self._index() as index:
-            self._read(index)
-            if not (encoder := self.embeddings.encoder()):
-                return 0
-            index.use_model(encoder.identity)
-            return indexing.embed_passages(index, encoder, self._progress)
-        return self.complete()
+        return self._updating(self._finish)
+
+    def complete_in_foreground(self) -> int:
+        """`complete`, for someone who waits: a background process gives way, and a failed download is retried."""
+        self.embeddings.retry_download()
+        if self.is_held("index"):
+            notice("Waiting for another process that is indexing this folder…")
+        with self.lock("index"):
+            return self.complete()
 
     def lock(self, role: str) -> FileLock:
+        """Between processes. The roles are `index` (in the foreground), `worker` (in the background), `creating`."""
         return FileLock(private_folder(self._path.parent) / f"{self._path.stem}.{role}", mode=0o600)
 
     def is_held(self, role: str) -> bool:
@@ -93,15 +91,33 @@ class Library:
             counts = len(pages) - len(problems), len(index.layout().rows), len(index.unembedded())
             return Report(*counts, dict(sorted((self._skipped | problems).items())))
 
-    def search(self, question: str, version: str | None = None, count: int = 5) -> list[Hit]:
-        with self._ranking(question, "") as ranking:
+    def search(self, question: str, version: str | None = None, count: int = 5) -> list[Candidate]:
+        with self._ranking(Question(question)) as ranking:
             return ranking.top(version, count)
 
-    def consult(self, question: str, version: str | None, context: str = "", max_words: int = MAX_WORDS) -> Finding:
-        with self._ranking(question, context) as ranking:
-            return Judge(self.site.product, self.versions, self.embeddings.encoder()).finding(
-                ranking, version, max_words
-            )
+    def consult(self, question: Question, version: str | None) -> Finding:
+        with self._ranking(question) as ranking:
+            return assess(ranking, version, self.site.product, self.versions, self.embeddings.encoder())
+
+    def cite(self, passage: Passage, line: int | None = None) -> Citation:
+        """`line` is where a quotation from the passage starts."""
+        return Citation(
+            page=passage.page,
+            line=line or passage.line,
+            heading=passage.heading,
+            fingerprint=passage.fingerprint,
+            docs=self.site.product,
+        )
+
+    @property
+    def version_key(self) -> str:
+        """Where state keeps the user's version of this product."""
+        return f"user:{self.site.slug}_version"
+
+    def saved_version(self, state: Mapping[str, object]) -> str | None:
+        """If the docs no longer cover it, it is returned as it is, for `checked_version` to refuse."""
+        saved = state.get(self.version_key)
+        return (self.versions.resolve(str(saved)) or str(saved)) if saved and self.versions else None
 
     def checked_version(self, typed: str) -> str:
         if version := self.versions.resolve(typed):
@@ -158,6 +174,26 @@ class Library:
             self._open = None
             self._busy.release()
 
+    def _catch_up(self, index: Index, question: str) -> None:
+        unread = self._read(index, seconds=READING_SECONDS, question=question)
+        encoder = self.embeddings.encoder()
+        if encoder:
+            index.use_model(encoder.identity)
+        waiting = len(index.unembedded(MOST_TO_EMBED_AT_ONCE + 1)) if encoder else 0
+        if unread or waiting > MOST_TO_EMBED_AT_ONCE:
+            self._continue_in_background(unread)
+        elif encoder and waiting:
+            indexing.embed_passages(index, encoder, self._progress)
+        elif self.embeddings.name.lower() == OFF:
+            notice_once("Searching by keyword only: DOCS_ASSISTANT_EMBEDDINGS is off.")
+
+    def _finish(self, index: Index) -> int:
+        self._read(index)
+        if not (encoder := self.embeddings.encoder()):
+            return 0
+        index.use_model(encoder.identity)
+        return indexing.embed_passages(index, encoder, self._progress)
+
     def _has_version(self, page: str, version: str | None) -> bool:
         return any(self.versions.allows(passage.scope, version) for passage in self.passages_of(page))
 
@@ -189,11 +225,11 @@ class Library:
         notice_once(f"Searching by keyword for now: {work} in the background. `docs-assistant index` waits for that.")
 
     @contextmanager
-    def _ranking(self, question: str, context: str) -> Iterator[Ranking]:
+    def _ranking(self, question: Question) -> Iterator[Ranking]:
         encoder = self.embeddings.encoder()
         with self._index() as index, index.transaction():
             semantic = bool(encoder and index.get("model") == encoder.identity and not index.unembedded(1))
-            parsed = query.parse(question, context, self.site.product, index, encoder, semantic)
+            parsed = query.parse(question, self.site.product, index, encoder, semantic)
             yield Ranking(parsed, index, index.layout(), self.versions)
 
     @contextmanager
@@ -212,14 +248,17 @@ class Library:
                     f"The docs index {self._path} failed ({error}). Check the disk; the file is safe to delete."
                 ) from error
 
-    @contextmanager
-    def _rebuilding_if_damaged(self) -> Iterator[None]:
+    def _updating(self, work: Callable[[Index], T]) -> T:
+        """If the index turns out to be damaged, the work is done again on a new one."""
         try:
-            yield
+            with self._index() as index:
+                return work(index)
         except AssistantError as error:
-            if getattr(error.__cause__, "sqlite_errorname", "")[:13] not in ("SQLITE_NOTADB", "SQLITE_CORRUP"):
+            if not getattr(error.__cause__, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
                 raise
-            notice("The docs index was damaged, and is being built again.")
-            self.close()
-            for suffix in ("", "-wal", "-shm"):
-                Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+        notice("The docs index was damaged, and is being built again.")
+        self.close()
+        for suffix in ("", "-wal", "-shm"):
+            Path(f"{self._path}{suffix}").unlink(missing_ok=True)
+        with self._index() as index:
+            return work(index)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -42,10 +43,10 @@ class Passage:
     def text(self) -> str:
         return "\n\n".join(map(rendered, self.blocks))
 
-    @property
+    @cached_property
     def fingerprint(self) -> str:
-        """Equal for the same words, wherever they stand."""
-        return digest(*" ".join(block.text for block in self.blocks).split())
+        """Equal for the same words, wherever they stand. It is stored with answers, so its recipe must not change."""
+        return digest(*self.text.split(), length=10)
 
 
 @dataclass
@@ -97,7 +98,8 @@ def split(page: str, document: Document, markers: VersionMarkers, folder_version
         notes = " ".join(block.text for block in section.blocks if _is_standalone_note(block))
         for own_scope, blocks in _scoped_runs(section.blocks, markers):
             for run in _packed(blocks):
-                opening = notes + " " + (sentences(run[0].text) or [""])[0] * (run[0].kind == "text")
+                first_sentence = sentences(run[0].text)[:1] if run[0].kind == "text" else []
+                opening = " ".join([notes, *first_sentence])
                 passage = Passage(page, heading, run, scope, is_history=is_history)
                 if not is_history:
                     passage = replace(

@@ -12,12 +12,19 @@ from docs_assistant.text import words
 from docs_assistant.text.gist import gist
 from docs_assistant.text.masking import without_masks
 
-_MAX_CHARS = 2000
 _MAX_TERMS = 48
 _MAX_REPAIRS = 4
 _CONTEXT_WEIGHT = 0.6
-_PAGE = re.compile(r"Source: (.+?):\d[\d, ]*")
 _EXACT = re.compile(r"(?<![\w-])(?:--?[A-Za-z][\w-]*|[A-Z][A-Z\d]*_\w+|[A-Z]{1,5}-?\d{2,})")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    context: str = ""
+    """What it refers to: the question before it, a piped log, or the user's set-up."""
+    followed_pages: tuple[str, ...] = ()
+    """For a follow-up, where the last answer was found."""
 
 
 @dataclass(frozen=True)
@@ -30,8 +37,7 @@ class Query:
     exact: list[str]
     """Flags, variables and error codes, which are worth finding letter for letter."""
     vector: Floats | None
-    pages: list[str]
-    """Pages that the context names, such as the one that answered the question before."""
+    followed_pages: tuple[str, ...]
 
     @property
     def missing(self) -> int:
@@ -39,10 +45,9 @@ class Query:
         return sum(word.isalpha() for word in self.unknown)
 
 
-def parse(question: str, context: str, product: str, index: Index, encoder: Encoder | None, semantic: bool) -> Query:
-    """`context` is what the question refers to: the one before it, or a piped log."""
-    pages = _PAGE.findall(context[-_MAX_CHARS:])
-    text, context = without_masks(gist(question)), without_masks(gist(_PAGE.sub("", context)))
+def parse(question: Question, product: str, index: Index, encoder: Encoder | None, semantic: bool) -> Query:
+    """`semantic` says whether the index is ready for a vector."""
+    text, context = without_masks(gist(question.text)), without_masks(gist(question.context))
     asked = list(dict.fromkeys(words.content_words(text)))[:_MAX_TERMS]
     asked = [] if context and set(asked) <= words.ASKING_FOR_MORE else asked
     around = list(dict.fromkeys(words.terms(context)))[:_MAX_TERMS]
@@ -67,11 +72,10 @@ def parse(question: str, context: str, product: str, index: Index, encoder: Enco
         terms[words.stem(word)] = 1.0
     vector = None
     if encoder and semantic:  # every page is about the product, so its name only blurs the meaning
-        meaning = " ".join(
-            word for word in f"{text * bool(asked)} {context}".split() if word.lower().rstrip(",?") != product.lower()
-        )
+        said = f"{text} {context}" if asked else context
+        meaning = " ".join(word for word in said.split() if word.lower().rstrip(",?") != product.lower())
         vector = encoder.embed_one(meaning or text)
-    return Query(text, terms, unknown, _EXACT.findall(f"{text} {context}")[:8], vector, pages)
+    return Query(text, terms, unknown, _EXACT.findall(f"{text} {context}")[:8], vector, question.followed_pages)
 
 
 def _mended(word: str, index: Index, encoder: Encoder | None) -> str | None:

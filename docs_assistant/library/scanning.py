@@ -1,9 +1,10 @@
 """Which files of a docs folder are pages, as the folder is now."""
 
-import fnmatch
 import os
 import re
 from dataclasses import dataclass, field
+
+from pathspec import GitIgnoreSpec
 
 from docs_assistant.errors import InputError
 from docs_assistant.library import versions
@@ -36,7 +37,7 @@ def stamp(status: os.stat_result) -> str:
 
 def scan(site: Site) -> Listing:
     listing = Listing()
-    excluded = _exclusions(site.exclude)
+    excluded = _exclusions(site)
     pending = [("", "")]
     while pending:
         prefix, version = pending.pop()
@@ -48,7 +49,9 @@ def scan(site: Site) -> Listing:
         folders = []
         for entry in entries:
             name, page = entry.name.lower(), prefix + entry.name
-            if name.startswith(".") or name in _NOT_DOCS or (excluded and excluded.match(page)):
+            if name.startswith(".") or name in _NOT_DOCS:
+                continue
+            if site.exclude and excluded.match_file(f"{page}/" if os.path.isdir(entry.path) else page):
                 continue
             is_page = name.endswith(EXTENSIONS) and not _NOT_PAGES.match(name)
             if not page.isprintable():
@@ -93,12 +96,9 @@ def _version(name: str, siblings: list[str], site: Site) -> str:
     return versions.of_folder(name) or ""
 
 
-def _exclusions(patterns: tuple[str, ...]) -> re.Pattern[str] | None:
-    """As in .gitignore, a pattern with no slash inside it matches at any depth."""
-    globs = []
-    for written in patterns:
-        pattern = written.replace("\\", "/").removeprefix("./").removesuffix("/**").rstrip("/")
-        anywhere = "/" not in pattern or pattern.startswith("**/")
-        pattern = pattern.removeprefix("**/").lstrip("/")
-        globs += [pattern, f"*/{pattern}"] if anywhere else [pattern]
-    return re.compile("|".join(map(fnmatch.translate, globs))) if globs else None
+def _exclusions(site: Site) -> GitIgnoreSpec:
+    """As in .gitignore, though a path may also be written with backslashes or a leading `./`."""
+    try:
+        return GitIgnoreSpec.from_lines(each.replace("\\", "/").removeprefix("./") for each in site.exclude)
+    except ValueError as error:
+        raise InputError(f"In {site.root / CONFIG_FILE}, {error}. Write `exclude` as in .gitignore.") from error

@@ -4,11 +4,14 @@ import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Annotated
+
+from pydantic import BaseModel, Strict, StringConstraints, ValidationError
 
 from docs_assistant.errors import InputError
 from docs_assistant.library import versions
 from docs_assistant.notices import notice_once
+from docs_assistant.records.outside import OneOrMore, Text, first_problem
 from docs_assistant.text import version_numbers
 from docs_assistant.text.strings import decode, identifier, one_line, repair
 
@@ -27,6 +30,16 @@ _GENERATORS = {
     **dict.fromkeys(("docusaurus.config.js", "docusaurus.config.ts", "docusaurus.config.mjs"), _TITLE),
     **dict.fromkeys(("hugo.toml", "hugo.yaml", "config.toml", "book.toml", "_config.yml"), _TITLE),
 }
+
+
+_EXAMPLE = 'product = "acme", versions = ["1.x", "2.x"], exclude = ["drafts/"], each on a line of its own.'
+_Version = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, pattern="^[^,]*$")]
+
+
+class _Config(BaseModel, extra="allow", coerce_numbers_to_str=True):
+    product: Annotated[Text, Strict()] | None = None
+    versions: OneOrMore[_Version] = []
+    exclude: OneOrMore[Text] = []
 
 
 @dataclass(frozen=True)
@@ -48,28 +61,23 @@ def describe(folder: Path) -> Site:
         raise InputError(f"The docs folder {folder} {problem}. Point --pages at the folder that holds the pages.")
     root = folder.resolve()
     config = _read_config(root / CONFIG_FILE)
-    product = one_line(repair(config.get("product") or _generator_name(root) or _folder_name(root)), 60)
-    declared = sorted(dict.fromkeys(config.get("versions", ())), key=version_numbers.numbers)
-    return Site(root, product, tuple(declared), tuple(config.get("exclude", ())))
+    product = one_line(repair(config.product or _generator_name(root) or _folder_name(root)), 60)
+    declared = sorted(dict.fromkeys(config.versions), key=version_numbers.numbers)
+    return Site(root, product, tuple(declared), tuple(config.exclude))
 
 
-def _read_config(path: Path) -> dict[str, Any]:
+def _read_config(path: Path) -> _Config:
     if not path.is_file():
-        return {}
+        return _Config()
     try:
-        config = tomllib.loads(decode(path.read_bytes()), parse_float=str)  # version 1.10 is not 1.1
+        written = tomllib.loads(decode(path.read_bytes()), parse_float=str)  # version 1.10 is not 1.1
+        config = _Config.model_validate(written)
     except (OSError, tomllib.TOMLDecodeError) as error:
         raise InputError(f"Cannot read {path}: {error}. Correct the file, or remove it.") from error
-    for name, value in config.items():
-        if name in ("versions", "exclude"):
-            values = value if isinstance(value, list) else [value]
-            if not all(type(each) in (str, int) and str(each).strip() and "," not in str(each) for each in values):
-                raise InputError(f'In {path}, write {name} as a list of strings, such as {name} = ["a", "b"].')
-            config[name] = [str(each).strip() for each in values]
-        elif name != "product":
-            notice_once(f"Ignoring {name!r} in {path}: the settings are product, versions and exclude.")
-        elif not isinstance(value, str) or not value.strip():
-            raise InputError(f'In {path}, write the product as a string, such as product = "acme".')
+    except ValidationError as error:
+        raise InputError(f"In {path}, {first_problem(error)}. Write it like this: {_EXAMPLE}") from error
+    for name in config.model_extra or ():
+        notice_once(f"Ignoring {name!r} in {path}: the settings are product, versions and exclude.")
     return config
 
 

@@ -1,17 +1,24 @@
 """Blanking forgotten text in stored sessions. Events keep their shape, so that a session still resumes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import Connection
 
-from docs_assistant.memory import transcripts
-from docs_assistant.memory.tombstones import BLANK, Phrases
-from docs_assistant.memory.transcripts import Json, StoredEvent
+from docs_assistant.database import adk
+from docs_assistant.database.adk import Json, StoredEvent, ToolMessage
+from docs_assistant.memory.tombstones import Phrases
+from docs_assistant.records import names, stored
+from docs_assistant.records.names import BLANK
 
-_STRUCTURE = frozenset({"id", "role", "author", "last_status", "status", "kind", "timestamp", "fingerprint"})
+_CODE_KEYS = frozenset(
+    {"id", "role", "author", "status", "kind", "timestamp", "fingerprint", names.STATUS, names.REASON}
+)
+"""Under these keys, tools' results and state hold codes and never anyone's words."""
 _RECALLING_TOOLS = ("load_memory", "search_past_lessons")
+
+Blank = Callable[[str], str]
 
 
 @dataclass
@@ -28,50 +35,95 @@ class Targets:
 def blank_sessions(connection: Connection, user: str, app: str, targets: Targets) -> tuple[int, set[str]]:
     """Returns how many sessions changed, and the invocations whose reply was blanked."""
     changed, echoing = 0, set()
-    for session in transcripts.sessions(connection, user, [app]):
-        events = transcripts.events(connection, user, app, session.id)
+    for session in adk.read_sessions(connection, user, [app]):
+        events = adk.read_events(connection, user, app, session.id)
         targets.turns |= {event.invocation for event in events if _made_one(event, targets.ids)}
         recalling = {event.invocation for event in events if _recalls(event, targets)}
         echoing |= recalling
-        removed = {
-            text
-            for event in events
-            if event.invocation in targets.turns or (event.invocation in recalling and not event.is_users)
-            for text in ("".join(event.texts), *event.texts)
-        }
-
-        def blank(text: str, removed: set[str] = removed) -> str:
-            return BLANK if text and text in removed else targets.phrases.blanked(text)
-
-        edits = [(event, _blanked_event(event, blank, targets)) for event in events]
-        edits = [(event, data) for event, data in edits if data != event.data]
-        for event, data in edits:
-            transcripts.rewrite(connection, event, data)
-        edited = transcripts.edit_state(
-            connection, lambda state: _blanked(state, blank), "sessions", app, user, session.id
+        changed += _blank_session(
+            connection, adk.StateRow.of_session(app, user, session.id), events, recalling, targets
         )
-        changed += bool(edits or edited)
-    if transcripts.exist(connection):
-        transcripts.edit_state(connection, lambda state: _without(state, targets.phrases), "user_states", app, user)
+    adk.edit_state(connection, adk.StateRow.of_user(app, user), lambda state: _user_state(state, targets.phrases))
     return changed, echoing
 
 
-def _results(event: StoredEvent) -> list[Json]:
-    return [part["function_response"] for part in _parts(event.data) if "function_response" in part]
+def quoted_docs(connection: Connection, user: str, app: str) -> str:
+    """The passages that the user's sessions were shown."""
+    found = (
+        passage
+        for session in adk.read_sessions(connection, user, [app])
+        for event in adk.read_events(connection, user, app, session.id)
+        for result in _results(event)
+        for passage in result.data.get("passages") or ()
+    )
+    return "\n".join({str(passage.get("text")) for passage in found if isinstance(passage, dict)})
+
+
+def _blank_session(
+    connection: Connection, row: adk.StateRow, events: list[StoredEvent], recalling: set[str], targets: Targets
+) -> bool:
+    doomed = [
+        event
+        for event in events
+        if event.invocation in targets.turns or (event.invocation in recalling and not event.is_user_message)
+    ]
+    removed_texts = {text for event in doomed for text in ("".join(event.texts), *event.texts)} - {""}
+
+    def blank(text: str) -> str:
+        """State holds copies of replies."""
+        return BLANK if text in removed_texts else targets.phrases.blanked(text)
+
+    has_changed = adk.edit_state(connection, row, lambda state: _blanked(state, blank))
+    for event in events:
+        edited = event.edited(_edits(event, blank, event.invocation in recalling, targets))
+        if edited != event:
+            adk.write_event(connection, edited)
+            has_changed = True
+    return has_changed
+
+
+def _edits(event: StoredEvent, blank: Blank, has_recalled: bool, targets: Targets) -> adk.Edits:
+    in_text = _everything if event.invocation in targets.turns else blank
+
+    def tool_data(message: ToolMessage) -> Json:
+        is_copy = targets.every_recall and message.tool in _RECALLING_TOOLS
+        return dict(_blanked(message.data, _everything if is_copy else in_text, ids=targets.ids))
+
+    def metadata(marks: Json) -> Json:
+        """The answer holds what its reply was made from, so it goes as the reply does."""
+        in_record = _everything if has_recalled else in_text
+        return {
+            key: _blanked(value, in_record, stored.CODE_FIELDS)
+            if key == names.RECORD
+            else _blanked({key: value}, in_text)[key]
+            for key, value in marks.items()
+        }
+
+    def state_delta(delta: Json) -> Json:
+        own = {key: value for key, value in delta.items() if key.startswith("user:")}
+        others = {key: value for key, value in delta.items() if key not in own}
+        return dict(_blanked(others, blank)) | _user_state(own, targets.phrases)
+
+    return adk.Edits(in_text, tool_data, metadata, state_delta)
+
+
+def _everything(text: str) -> str:
+    return text and BLANK
+
+
+def _results(event: StoredEvent) -> list[ToolMessage]:
+    return [message for message in event.tool_messages if message.is_result]
 
 
 def _made_one(event: StoredEvent, ids: set[str]) -> bool:
-    return any(str((result.get("response") or {}).get("id")) in ids for result in _results(event))
+    return any(str(result.data.get("id")) in ids for result in _results(event))
 
 
 def _recalls(event: StoredEvent, targets: Targets) -> bool:
-    results = _results(event)
-    recalled = (event.data.get("custom_metadata") or {}).get("recalled") or []
-    if targets.every_recall and (recalled or any(result.get("name") in _RECALLING_TOOLS for result in results)):
+    results, recalled = _results(event), stored.recalled_ids(event.metadata)
+    if targets.every_recall and (recalled or any(result.tool in _RECALLING_TOOLS for result in results)):
         return True
-    return bool(targets.ids.intersection(recalled)) or any(
-        _holds(each.get("response"), targets.ids) for each in results
-    )
+    return bool(targets.ids & recalled) or any(_holds(result.data, targets.ids) for result in results)
 
 
 def _holds(value: Any, ids: set[str]) -> bool:
@@ -80,65 +132,22 @@ def _holds(value: Any, ids: set[str]) -> bool:
     return isinstance(value, list) and any(_holds(item, ids) for item in value)
 
 
-def _parts(data: Json) -> list[Json]:
-    return list((data.get("content") or {}).get("parts") or [])
-
-
-def _blanked_event(event: StoredEvent, blank: Callable[[str], str], targets: Targets) -> Json:
-    everything = (lambda text: text and BLANK) if event.invocation in targets.turns else blank
-    parts = []
-    for part in map(dict, _parts(event.data)):
-        if "text" in part:
-            part["text"] = everything(part["text"])
-        for kind, payload in (("function_call", "args"), ("function_response", "response")):
-            if payload in part.get(kind, ()):
-                is_copy = targets.every_recall and part[kind].get("name") in _RECALLING_TOOLS
-                value = _blanked(part[kind][payload], (lambda _: BLANK) if is_copy else everything, targets.ids)
-                part[kind] = part[kind] | {payload: value}
-        parts.append(part)
-    data = dict(event.data)
-    if parts:
-        data["content"] = data["content"] | {"parts": parts}
-    for name in data.keys() & {"custom_metadata", "output", "error_message"}:
-        data[name] = _blanked(data[name], everything)
-    if delta := (data.get("actions") or {}).get("state_delta"):
-        own = _without({key: value for key, value in delta.items() if key.startswith("user:")}, targets.phrases)
-        others = {key: value for key, value in delta.items() if not key.startswith("user:")}
-        data["actions"] = data["actions"] | {"state_delta": _blanked(others, blank) | own}
-    return data
-
-
-def _blanked(value: Any, blank: Callable[[str], str], ids: set[str] | None = None) -> Any:
+def _blanked(value: Any, blank: Blank, spared: Collection[str] = _CODE_KEYS, ids: Collection[str] = ()) -> Any:
+    """Every string but those under `spared` keys. An item with one of the `ids` goes whole."""
     if isinstance(value, list):
-        return [_blanked(item, blank, ids) for item in value]
+        return [_blanked(item, blank, spared, ids) for item in value]
     if isinstance(value, dict):
-        if ids and str(value.get("id")) in ids:
+        if str(value.get("id")) in ids:
             return {"id": value["id"], "forgotten": True}
-        return {key: item if key in _STRUCTURE else _blanked(item, blank, ids) for key, item in value.items()}
+        return {key: item if key in spared else _blanked(item, blank, spared, ids) for key, item in value.items()}
     return blank(value) if isinstance(value, str) else value
 
 
-def _without(state: Json, phrases: Phrases) -> Json:
+def _user_state(state: Json, phrases: Phrases) -> Json:
     """A `user:` setting that holds a phrase is removed: a blank must not be taken for a version or a language."""
-    kept = {key: _without(value, phrases) if isinstance(value, dict) else value for key, value in state.items()}
+    kept = {key: _user_state(value, phrases) if isinstance(value, dict) else value for key, value in state.items()}
     return {
         key: _blanked(value, phrases.blanked)
         for key, value in kept.items()
-        if not phrases.occur_in(f"{key} | {value if isinstance(value, str) else ''}")
+        if not phrases.occur_in(f"{key.removeprefix('user:')} | {value if isinstance(value, str) else ''}")
     }
-
-
-def quoted_docs(connection: Connection, user: str, app: str) -> str:
-    """The passages that the user's sessions were shown."""
-    events = (
-        each
-        for own in transcripts.sessions(connection, user, [app])
-        for each in transcripts.events(connection, user, app, own.id)
-    )
-    found = (
-        passage
-        for event in events
-        for result in _results(event)
-        for passage in (result.get("response") or {}).get("passages") or ()
-    )
-    return "\n".join({str(passage.get("text")) for passage in found if isinstance(passage, dict)})

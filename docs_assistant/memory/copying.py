@@ -1,64 +1,35 @@
 """Copying one database into another. What the target already holds is kept, so a team can pool its files."""
 
-import json
-from collections import Counter
-
 from sqlalchemy import Connection
 
-from docs_assistant.database.core import run, run_many
-from docs_assistant.memory import notes, scopes, tombstones, transcripts, transfer
+from docs_assistant.database import adk
+from docs_assistant.errors import InputError
+from docs_assistant.memory import notes, scopes, tombstones, transfer
+from docs_assistant.memory.counts import Counts
 from docs_assistant.memory.scopes import Scope
 from docs_assistant.memory.store import Memory
-from docs_assistant.memory.transcripts import Json
 from docs_assistant.notices import Progress
 
-# Each of ADK's tables: its plain columns, its JSON column and its times.
-_ADK_TABLES = {
-    "app_states": (("app_name",), "state", ("update_time",)),
-    "user_states": (("app_name", "user_id"), "state", ("update_time",)),
-    "sessions": (("app_name", "user_id", "id"), "state", ("create_time", "update_time")),
-    "events": (("id", "app_name", "user_id", "session_id", "invocation_id"), "event_data", ("timestamp",)),
-}
 
-
-async def copy(source: Memory, target: Memory, progress: Progress) -> Counter[str]:
-    """The target must have ADK's tables. Running it again adds only what is new."""
-    counts: Counter[str] = Counter()
-    for table in _ADK_TABLES if await source.read(transcripts.exist) else ():
-        rows = await source.read(_rows, table)
-        await target.write(_insert, table, rows)
-        counts[table] = len(rows)
+async def copy(source: Memory, target: Memory, progress: Progress) -> Counts:
+    """Running it again adds only what is new. Returns how much the source holds."""
+    origin, destination = source.database.location, target.database.location
+    if origin.is_missing_file:
+        raise InputError(f"There is no database at {origin}. Name the one to copy with --db.")
+    if origin.is_postgres or not destination.is_postgres:
+        raise InputError("`copy` goes from SQLite to PostgreSQL. Give a file as --db, and a postgresql:// URL.")
+    await source.prepare()
+    await target.prepare()
+    sessions, events = await adk.copy_tables(source.database, target.database)
+    counts = Counts(sessions=sessions, events=events)
     for scope in await source.read(scopes.everyone):
         bundle, own_notes, marks = await source.read(_gather, scope)
         await target.write(_restore, scope, bundle, own_notes, marks)
         await target.embed_all(scope.app, scope.user, progress)
-        counts.update(facts=len(bundle.facts), messages=len(bundle.episodes), notes=len(own_notes))
+        counts.facts += len(bundle.facts)
+        counts.messages += len(bundle.episodes)
+        counts.notes += len(own_notes)
     return counts
-
-
-def _rows(connection: Connection, table: str) -> list[Json]:
-    plain, data, times = _ADK_TABLES[table]
-    query = f"SELECT {', '.join(plain + times)}, CAST({data} AS TEXT) AS {data} FROM {table}"
-    return [
-        {**row, **{name: transcripts.as_time(row[name]) for name in times}} for row in run(connection, query).mappings()
-    ]
-
-
-def _insert(connection: Connection, table: str, rows: list[Json]) -> None:
-    plain, data, times = _ADK_TABLES[table]
-    values = ", ".join([*(f":{name}" for name in plain + times), transcripts.json_value(connection, data)])
-    conflict = "DO NOTHING"
-    if table == "sessions":  # one that went on after an earlier copy
-        conflict = """(app_name, user_id, id) DO UPDATE SET state = excluded.state, update_time = excluded.update_time
-            WHERE excluded.update_time > sessions.update_time"""
-    run_many(
-        connection,
-        f"INSERT INTO {table} ({', '.join((*plain, *times, data))}) VALUES ({values}) ON CONFLICT {conflict}",
-        rows,
-    )
-    for row in rows if table.endswith("_states") else ():
-        copied = json.loads(row[data])
-        transcripts.edit_state(connection, copied.__or__, table, *(row[name] for name in plain))
 
 
 def _gather(

@@ -1,15 +1,16 @@
 """Forgetting: out of facts, episodes and summaries, out of stored sessions, and never let back in."""
 
 import json
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
 from docs_assistant.memory import blanking, episodes, facts, scopes, summaries, tombstones
+from docs_assistant.memory.counts import Counts
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Fact
+from docs_assistant.memory.scopes import Scope
 from docs_assistant.memory.tombstones import Phrases
 from docs_assistant.text import words
 
@@ -26,56 +27,69 @@ class Request:
     everything: bool = False
 
 
-def forget(connection: Connection, user: str, apps: Sequence[str], request: Request, now: float) -> Counter[str]:
-    """Returns how many facts, messages and sessions it touched."""
-    owned = [scopes.claim(connection, app, user) for app in apps]
-    asked = Phrases(request.phrases)
-    doomed_facts, doomed_turns, phrases = {}, set(request.turns), {}
-    for scope in owned:
-        chosen = [each for _, each in episodes.every(connection, scope) if request.everything or each.id in request.ids]
-        doomed_turns |= {each.invocation_id for each in chosen} - {""}
-        known = facts.every(connection, scope, history=True)
-        topics = {fact.topic for fact in known if fact.id in request.ids and not fact.ended_at} - {""}
-        sources = {each.event_id for each in chosen}
-        doomed_facts[scope.id] = [
-            fact
-            for fact in known
-            if request.everything or fact.id in request.ids or fact.event_id in sources or asked.occur_in(fact.text)
-            or (fact.ended_at and fact.topic in topics)
-        ]  # fmt: skip
-        docs = blanking.quoted_docs(connection, user, scope.app) if doomed_facts[scope.id] else ""
-        echoes = [phrase for fact in doomed_facts[scope.id] for phrase in _echoes_of_fact(fact, docs)]
-        echoes += [phrase for each in chosen if not request.everything for phrase in _echoes_of_message(each)]
-        phrases[scope.id] = Phrases([*request.phrases, *echoes])
-    counts: Counter[str] = Counter()
-    for scope in owned:
-        found = phrases[scope.id]
-        doomed = {
-            number: each
-            for number, each in episodes.every(connection, scope)
-            if request.everything or each.id in request.ids or each.invocation_id in doomed_turns
-            or found.occur_in(f"{each.text} {json.dumps(each.metadata, ensure_ascii=False)}")
-        }  # fmt: skip
-        fact_ids = [fact.id for fact in doomed_facts[scope.id]]
-        ids = {*request.ids, *fact_ids, *(each.id for each in doomed.values())}
-        targets = blanking.Targets(found, doomed_turns, ids, every_recall=request.everything)
-        sessions, echoing = blanking.blank_sessions(connection, user, scope.app, targets)
-        doomed |= {
-            n: each
-            for n, each in episodes.every(connection, scope)
-            if each.invocation_id in targets.turns or (each.invocation_id in echoing and each.role != "user")
-        }
-        episodes.remove(connection, scope, doomed)
-        facts.remove(connection, scope, fact_ids)
-        for session_id, (summary, _) in summaries.of_scope(connection, scope).items():
-            if found.occur_in(summary):
-                summaries.extract(connection, scope, session_id, even_if_by_model=True)
-        tombstones.bury(connection, scope, [each.id for each in doomed.values()], found, now)
-        if request.everything:
-            scope.cleared_at = now
-            scopes.save(connection, scope)
-        counts.update(facts=len(fact_ids), messages=len(doomed), sessions=sessions)
+def forget(connection: Connection, user: str, apps: Sequence[str], request: Request, now: float) -> Counts:
+    counts = Counts()
+    for app in apps:
+        _forget_in(connection, scopes.claim(connection, app, user), request, now, counts)
     return counts
+
+
+def _forget_in(connection: Connection, scope: Scope, request: Request, now: float, counts: Counts) -> None:
+    remembered = dict(episodes.every(connection, scope))
+    named = [each for each in remembered.values() if request.everything or each.id in request.ids]
+    doomed_facts = _doomed_facts(facts.every(connection, scope, history=True), named, request)
+
+    docs = blanking.quoted_docs(connection, scope.user, scope.app) if doomed_facts else ""
+    echoes = [phrase for fact in doomed_facts for phrase in _echoes_of_fact(fact, docs)]
+    echoes += [phrase for each in named if not request.everything for phrase in _echoes_of_message(each)]
+    phrases = Phrases([*request.phrases, *echoes])
+    turns = {*request.turns, *(each.invocation_id for each in named)} - {""}
+    doomed = {
+        number: each
+        for number, each in remembered.items()
+        if request.everything
+        or each.id in request.ids
+        or each.invocation_id in turns
+        or phrases.occur_in(f"{each.text} {json.dumps(each.metadata, ensure_ascii=False)}")
+    }
+
+    fact_ids = [fact.id for fact in doomed_facts]
+    ids = {*request.ids, *fact_ids, *(each.id for each in doomed.values())}
+    targets = blanking.Targets(phrases, turns, ids, every_recall=request.everything)
+    changed_sessions, echoing = blanking.blank_sessions(connection, scope.user, scope.app, targets)
+    doomed |= {
+        number: each
+        for number, each in remembered.items()
+        if each.invocation_id in targets.turns or (each.invocation_id in echoing and each.role != "user")
+    }
+
+    episodes.remove(connection, scope, doomed)
+    facts.remove(connection, scope, fact_ids)
+    for session_id, (summary, _) in summaries.of_scope(connection, scope).items():
+        if phrases.occur_in(summary):
+            summaries.extract(connection, scope, session_id, even_if_by_model=True)
+    tombstones.bury(connection, scope, [each.id for each in doomed.values()], phrases, now)
+    if request.everything:
+        scope.cleared_at = now
+        scopes.save(connection, scope)
+    counts.facts += len(fact_ids)
+    counts.messages += len(doomed)
+    counts.sessions += changed_sessions
+
+
+def _doomed_facts(known: list[Fact], named: list[Episode], request: Request) -> list[Fact]:
+    """Those that are named, hold a phrase or were learned from a named message, and a named one's earlier values."""
+    phrases, events = Phrases(request.phrases), {each.event_id for each in named}
+    topics = {fact.topic for fact in known if fact.id in request.ids and not fact.ended_at} - {""}
+    return [
+        fact
+        for fact in known
+        if request.everything
+        or fact.id in request.ids
+        or fact.event_id in events
+        or phrases.occur_in(fact.text)
+        or (fact.ended_at and fact.topic in topics)
+    ]
 
 
 def _echoes_of_fact(fact: Fact, docs: str) -> list[str]:

@@ -5,12 +5,11 @@ from collections.abc import Callable
 from sqlalchemy import Connection
 from sqlalchemy.exc import DBAPIError
 
+from docs_assistant.database import adk
 from docs_assistant.database.core import Database, is_postgres, run, table_names
 from docs_assistant.errors import InputError
 
 FORMAT_TABLE = "assistant_format"
-ADK_MARKER = "adk_internal_metadata"
-ADK_TABLES = frozenset({ADK_MARKER, "sessions", "events", "app_states", "user_states"})
 PGVECTOR_TABLE = "assistant_pgvectors"
 SCOPED_TABLES = tuple(
     f"assistant_{name}" for name in ("conversations", "episodes", "traits", "vectors", "facts", "forgotten", "notes")
@@ -93,10 +92,10 @@ def _check(database: Database, tables: set[str], version: int, allow_foreign_tab
             f"{database.location} was written by a newer docs-assistant (format {version}; this one reads up to "
             f"{len(MIGRATIONS)}). Upgrade docs-assistant, or give --db another database."
         )
-    if tables and not tables & {FORMAT_TABLE, ADK_MARKER} and not allow_foreign_tables:
+    if tables and not tables & {FORMAT_TABLE, adk.MARKER_TABLE} and not allow_foreign_tables:
         way_out = (
             "If it is an older ADK's, convert it with `adk migrate session`; otherwise give"
-            if tables <= ADK_TABLES and "events" in tables
+            if adk.is_older_layout(tables)
             else "Give"
         )
         raise InputError(f"{database.location} is another program's database. {way_out} --db another one.")

@@ -2,17 +2,19 @@
 
 import asyncio
 import time
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
+from docs_assistant.database import adk
 from docs_assistant.database.core import Database
 from docs_assistant.errors import InputError
 from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.memory import episodes, facts, forgetting, recall, schema, scopes, tombstones, wordindex
+from docs_assistant.memory.counts import Counts
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Fact, Match, Source
 from docs_assistant.memory.scopes import Scope
@@ -38,6 +40,10 @@ class Found:
     item: Episode | Fact
     outdated: Sequence[str] = ()
     """What the message says of the user that has since changed."""
+
+    @property
+    def at(self) -> float:
+        return self.item.made_at if isinstance(self.item, Fact) else self.item.at
 
 
 class Memory:
@@ -88,27 +94,23 @@ class Memory:
 
         result = await self.write(delete)
         tables = await self.prepare()
-        await self.database.scrub(
-            [name for name in tables if name in schema.ADK_TABLES or name.startswith("assistant_")]
-        )
+        await self.database.scrub([name for name in tables if name in adk.TABLES or name.startswith("assistant_")])
         return result
 
-    async def add_episodes(
-        self, app: str, user: str, new: Sequence[Episode], statements: Mapping[str, list[Statement]]
-    ) -> None:
-        """Remember the episodes that are new, and learn the `statements` of those, which are listed by episode id."""
+    async def add_episodes(self, app: str, user: str, new: Sequence[tuple[Episode, Sequence[Statement]]]) -> None:
+        """Remember the episodes that are new, and learn the statements that come with those."""
+        statements = {episode.id: stated for episode, stated in new}
 
         def add(connection: Connection) -> tuple[Scope, int]:
             scope = scopes.claim(connection, app, user)
-            known = episodes.known_ids(connection, scope, [each.id for each in new])
-            fresh = list({each.id: cleaned(each) for each in new if each.id not in known}.values())
+            known = episodes.known_ids(connection, scope, list(statements))
+            fresh = list({each.id: cleaned(each) for each, _ in new if each.id not in known}.values())
             fresh = tombstones.admitted(connection, scope, fresh)
             episodes.add(connection, scope, fresh)
             for each in fresh:
-                for statement in statements.get(each.id, ()):
-                    facts.learn(
-                        connection, scope, statement, Source("extracted", each.at, each.session_id, each.event_id)
-                    )
+                source = Source("extracted", each.at, each.session_id, each.event_id)
+                for statement in statements[each.id]:
+                    facts.learn(connection, scope, statement, source)
             return scope, len(fresh)
 
         if new:
@@ -122,15 +124,32 @@ class Memory:
         if len(text) > max_chars:
             raise InputError(f"A fact holds at most {max_chars:,} characters. Shorten it, or split it into several.")
 
+        statement = await asyncio.to_thread(self.read_fact, text)
+
         def add(connection: Connection) -> tuple[Scope, Fact | None]:
             scope = scopes.claim(connection, app, user)
             masked = replace(source, metadata=mask_data(source.metadata))
-            return scope, facts.learn(connection, scope, self.read_fact(text), masked)
+            return scope, facts.learn(connection, scope, statement, masked)
 
         scope, fact = await self.write(add)
         await self._embed(scope, 0)
         assert fact is not None  # a statement with text is always stored or merged
         return fact
+
+    async def facts_of(self, user: str, apps: Sequence[str], *, history: bool) -> list[tuple[str, Fact]]:
+        """Each with its app. With `history`, also those that newer ones replaced."""
+        read = partial(facts.every, history=history)
+        return [(app, fact) for app in apps for fact in await self.read_scope(app, user, read, [])]
+
+    async def ids_starting(self, user: str, apps: Sequence[str], prefix: str) -> list[str]:
+        """Of facts and episodes. A whole id stands for itself alone."""
+
+        def every_id(connection: Connection, scope: Scope) -> list[str]:
+            known = [fact.id for fact in facts.every(connection, scope, history=True)]
+            return known + [each.id for _, each in episodes.every(connection, scope)]
+
+        ids = {each for app in apps for each in await self.read_scope(app, user, every_id, [])}
+        return [prefix] if prefix in ids else [each for each in ids if prefix and each.startswith(prefix)]
 
     async def facts_for(self, app: str, user: str, question: str) -> list[Match]:
         """The facts to offer with a question. Those that bear on it count as used."""
@@ -187,7 +206,7 @@ class Memory:
 
         return await self.read_scope(app, user, find, [])
 
-    async def forget(self, user: str, apps: Sequence[str], request: forgetting.Request) -> Counter[str]:
+    async def forget(self, user: str, apps: Sequence[str], request: forgetting.Request) -> Counts:
         return await self.destroy(forgetting.forget, user, apps, request, time.time())
 
     async def embed_all(self, app: str, user: str, progress: Progress = no_progress) -> None:

@@ -8,10 +8,10 @@ from sqlalchemy import Connection
 from docs_assistant.database.core import run, run_many
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.scopes import Scope
+from docs_assistant.records.names import BLANK
 from docs_assistant.text import words
 from docs_assistant.text.strings import digest
 
-BLANK = "[forgotten]"
 _LETTER = rf"[^\W_{words.CJK}]"
 _TOKEN = re.compile(rf"{_LETTER}+[+#]{{0,2}}|[{words.CJK}]")
 _SCRIPT_CHANGE = re.compile(rf"(?<=[{words.CJK}])(?={_LETTER})|(?<={_LETTER})(?=[{words.CJK}])")

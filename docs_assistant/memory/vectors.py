@@ -27,7 +27,7 @@ class VectorStore:
     @property
     def model(self) -> str:
         """Episodes that were embedded under another value are embedded again."""
-        return f"{self.identity}/{self.dimensions}{'/pgvector' * self.pgvector}"
+        return f"{self.identity}/{self.dimensions}{'/pgvector' if self.pgvector else ''}"
 
     def pending(self, connection: Connection, scope: Scope, limit: int) -> tuple[dict[int, str], int]:
         """The next texts to embed, by number, and how many episodes will then be done."""

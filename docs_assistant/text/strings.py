@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from datetime import datetime
 
 from docs_assistant.errors import InputError
 
@@ -14,16 +15,14 @@ _ESCAPE_SEQUENCE = re.compile(
     r"|\x1b[\]PX^_][^\x07\x1b\n]{0,2048}(?:\x07|\x1b\\)"  # titles, links, the clipboard
 )
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff]")
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 
 
 def decode(data: bytes) -> str:
-    """The text of a file, however it was saved, with plain line ends."""
-    text = data.decode("utf-8-sig", "replace")
-    if "\0" in text or "\ufffd" in text:
-        from charset_normalizer import from_bytes  # slow to import, and UTF-8 never needs it
+    """The text of a file, however it was saved, with plain line ends. What is no text gets replacement characters."""
+    from chardet import EncodingEra, detect  # charset-normalizer takes some valid UTF-8 pages for other encodings
 
-        text = str(from_bytes(data, cp_isolation=_ENCODINGS, threshold=1.0).best() or text)
+    found = detect(data, encoding_era=EncodingEra.MODERN_WEB, prefer_superset=True, max_bytes=len(data) + 1)
+    text = data.decode(found["encoding"] or "utf-8", "replace")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -72,6 +71,11 @@ def digest(*parts: str, length: int = 16) -> str:
 def identifier(name: str) -> str:
     """Lower case, with `_` for anything but letters and digits: fit for state keys and tool names."""
     return re.sub(r"[^a-z0-9]", "_", name.lower())
+
+
+def stamp(at: float) -> str:
+    """A time as JSON lines give it: local, with its offset."""
+    return datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")
 
 
 def counted(number: int, noun: str) -> str:

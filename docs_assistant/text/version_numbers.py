@@ -14,6 +14,11 @@ def numbers(version: str) -> tuple[int, ...]:
     return tuple(int(part) for part in re.findall(r"\d{1,8}", version))
 
 
+def is_bare_version(text: str) -> bool:
+    """A number alone or after one word, like "1.4" or "acme v2.x"."""
+    return bool(re.fullmatch(r"(?i)(?:\S+ )?v?\d+(?:\.[\dx]+)*\.?", text))
+
+
 def overlaps(one: str, other: str) -> bool:
     """Whether one lies within the other, as 1.4 does within 1.x."""
     first, second = numbers(one), numbers(other)

@@ -106,7 +106,9 @@ def read(message: str, product: str, known: list[str]) -> Claims:
         substance = set(words.terms(remainder)) - _VERSION_TALK
         is_aside = bool(mentions and not claimed and words.content_words(clause[: mentions[0].start()]))
         is_statement = (
-            bool(mentions) and not is_asking and (len(substance) <= 2 * is_aside or (is_aside and has_question))
+            bool(mentions)
+            and not is_asking
+            and (len(substance) <= (2 if is_aside else 0) or (is_aside and has_question))
         )
         numbers = [_number(each) for each in mentions if each is not claimed]
         if is_statement and not is_supposed and (claimed or len(remainder.split()) > 1 or remainder.strip() == "not"):
@@ -122,6 +124,14 @@ def read(message: str, product: str, known: list[str]) -> Claims:
     rest = _LEFTOVER.sub("", rest) if own or others else rest
     rest = re.sub(" +(?=[ ?])", "", rest).replace(_NAME, product).strip(" ,;:")
     return Claims(own, asked[0] if len(set(asked)) == 1 else None, rest)
+
+
+def as_number(reply: str, known: tuple[str, ...]) -> str:
+    """A one-word reply to "which version?", such as "the latest", as that version. Any other is left as it is."""
+    said = "".join(word for word in words.words(reply) if word != "the")
+    meant = {"one": "1", "two": "2", "three": "3", "old": known[0], "oldest": known[0]}
+    meant |= dict.fromkeys(("latest", "newest", "new"), known[-1])
+    return meant.get(said.removesuffix("one") or said, reply)
 
 
 def without_facts(text: str) -> tuple[str, str]:

@@ -4,13 +4,14 @@ import re
 
 from docs_assistant.text import words
 from docs_assistant.text.vocabulary import TALKING_TERMS
+from docs_assistant.understanding.vocabulary import FORGETTING_TERMS, TROUBLE
 
 _TELL = r"say|tell|give|suggest|recommend|mention|show|advise|answer|explain|ask|discuss|talk|cover|chat|go over|decide"
 _TOLD = (
     r"said|told|gave|suggested|recommended|mentioned|showed|advised|answered|explained|asked|discussed|talked|covered"
     r"|chatted|spoke|went over|decided|settled|agreed"
 )
-_STRONG = re.compile(
+_REFERS_BACK = re.compile(
     rf"\b(?:did(?:n't)? you\b|did(?:n't)? (?:i|we) (?:\w+ )?(?:{_TELL}|settle|agree)"
     rf"|(?:you|we|i)(?:'ve|'d| have| had)?(?: just| already| once| previously| last)? (?:{_TOLD}|been discussing)"
     r"|you(?: just)? (?:\w{3,}ed|had me|sent|wrote|came up)\b(?<!need)"
@@ -21,7 +22,7 @@ _STRONG = re.compile(
     r"|where (?:were we|did we leave)|recap)",
     re.IGNORECASE,
 )
-_WEAK = re.compile(
+_MAY_REFER_BACK = re.compile(
     r"\b(?:(?:earlier|before|again|previously|ago|back then)(?=\W*$|[,.?!])|from (?:earlier|before)|last time|remind me"
     r"|yesterday|the other day|last (?:week|month|night)|this morning|repeat|recall|^(?:earlier|previously)"
     r"|(?:what|which|who|where|when)\b.{0,40}\b(?:was|were|did (?:i|we))\b)",
@@ -52,7 +53,7 @@ _FORGET = re.compile(
     rf"(?is){_LEAD}(?:forget|stop remembering)"
     r"(?: (?:that|about|the fact that)\b|(?= (?:my|our|i|what|everything|where|who|which|it|the .+ thing)\b))\s*(.*)"
 )
-REFERRING_TERMS = TALKING_TERMS | set(words.terms("yesterday today week month morning day"))
+_REFERRING_TERMS = TALKING_TERMS | set(words.terms("yesterday today week month morning day"))
 _VERSION_TERMS = frozenset(
     words.terms(
         "version use using run running current currently installed now right saved stored noted down record file"
@@ -61,13 +62,21 @@ _VERSION_TERMS = frozenset(
 )
 
 
+def keywords(question: str) -> frozenset[str]:
+    return frozenset(words.terms(question)) - _REFERRING_TERMS
+
+
+def asks(text: str) -> bool:
+    return any(map(words.is_question, words.sentences(text)))
+
+
 def refers_back(text: str) -> bool:
-    return bool(_STRONG.search(text))
+    return bool(_REFERS_BACK.search(text))
 
 
 def may_refer_back(text: str) -> bool:
-    asks = any(map(words.is_question, words.sentences(text))) or not re.match(r"(?i)\W*(?:i|we|my|our)\b", text)
-    return asks and bool(_WEAK.search(text)) and not _HOW_TO.search(text)
+    is_statement = not asks(text) and re.match(r"(?i)\W*(?:i|we|my|our)\b", text)
+    return not is_statement and bool(_MAY_REFER_BACK.search(text)) and not _HOW_TO.search(text)
 
 
 def is_how_to(text: str) -> bool:
@@ -78,11 +87,31 @@ def asks_about_self(text: str) -> bool:
     return bool(_ABOUT_SELF.search(text)) and not _HOW_TO.search(text)
 
 
+def asks_for_profile(text: str) -> bool:
+    return bool(re.search(r"(?i)\b(?:about me|who am i)\b", text))
+
+
+def asks_the_assistant(text: str) -> bool:
+    """ "What did you suggest?", but not "do you remember what I told you?"."""
+    addresses_it = re.search(r"(?i)\byou(?:r| (?!know|remember|recall))", text)
+    return bool(addresses_it and not re.search(r"(?i)\bi (?:t[eo]l|sa)", text))
+
+
+def reads_as_statement(text: str) -> bool:
+    is_own = re.match(r"(?i)\W*(?:(?:i|i'm|we|we're|my|our)\b|the .+ (?:is|are) )", text)
+    wants = re.search(r"(?i)\b(?:need|want|how|trying|help|looking)\b|\?", text)
+    return bool(is_own and not wants and not TROUBLE.search(text))
+
+
+def knows_no_version(text: str) -> bool:
+    return bool(re.fullmatch(r"(?i)\W*(?:i'?m )?(?:not sure|no idea|dunno|(?:i )?don'?t know|not \S+)\W*", text))
+
+
 def asks_own_version(text: str, product: str) -> bool:
     """A question about "me" and the product's version that has nothing else in it to look up."""
     terms, name = set(words.terms(re.sub(r"\bv?\d[\dx.]*", "version", text))), set(words.terms(product))
     is_personal = re.search(r"(?i)\b(?:i|i'm|my|me|we|our|mine|saved|stored)\b", text) and not _HOW_TO.search(text)
-    return bool(is_personal and terms & {"version", *name} and terms <= _VERSION_TERMS | REFERRING_TERMS | name)
+    return bool(is_personal and terms & {"version", *name} and terms <= _VERSION_TERMS | _REFERRING_TERMS | name)
 
 
 def follows_up(text: str) -> bool:
@@ -95,6 +124,14 @@ def follows_up(text: str) -> bool:
 
 def is_pleasantry(text: str) -> bool:
     return len(text) < 80 and bool(_PLEASANTRY.fullmatch(text))
+
+
+def speaks_of_remembering(text: str) -> bool:
+    return bool(re.search(r"(?i)remember|note|keep in mind|don.t forget", text))
+
+
+def speaks_of_forgetting(text: str) -> bool:
+    return bool(FORGETTING_TERMS & set(words.terms(text[:4000])))
 
 
 def to_remember(text: str) -> str | None:

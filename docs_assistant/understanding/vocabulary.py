@@ -1,6 +1,8 @@
-"""The words that the fact rules know: what is lasting, what is passing, and what is nobody's business."""
+"""The words that the rules know: what is lasting, what is passing, and what is nobody's business."""
 
 import re
+
+from docs_assistant.text import words
 
 
 def _any(alternatives: str) -> re.Pattern[str]:
@@ -37,6 +39,8 @@ TROUBLE = _any(
     r"|flaky|red|dead|dying|unreachable|offline|unhealthy|mess|problem|issue|weird|fine|ok|okay|good|bad|great|too"
     r"|gone|late|ready|done|out|up|off|fire|huge|big|small|old|busy|locked|trouble|confus\w+|nothing|not|no|\w+n't"
 )
+
+FORGETTING_TERMS = frozenset(words.terms("forget delete remove erase drop wipe clear discard scratch stop"))
 
 ROLES = (
     r"engineer|developer|dev|programmer|sre|sysadmin|admin(?:istrator)?|manager|lead|architect|analyst|scientist|dba"

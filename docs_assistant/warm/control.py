@@ -25,8 +25,9 @@ class Server:
     state: str
 
 
-def start_if_wanted(environment: dict[str, str]) -> None:
-    """After a cold command. `environment` is the one it began with, before `.env` was added."""
+def start_if_wanted(module: str, environment: dict[str, str]) -> None:
+    """After a cold command. `module` calls `server.main` when it is run. `environment` is the one that the command
+    began with, before `.env` was added."""
     with suppress(OSError, AssistantError):
         current = settings.load()
         if not current.warm:
@@ -43,9 +44,9 @@ def start_if_wanted(environment: dict[str, str]) -> None:
             )
         model = os.path.abspath(current.embeddings) if os.path.isdir(current.embeddings) else current.embeddings
         variables = address.startup_variables(dict(os.environ)) | {"DOCS_ASSISTANT_EMBEDDINGS": model}
-        arguments = [str(folder), name, str(IDLE_SECONDS), *["litellm"] * ("litellm" in sys.modules)]
+        arguments = [str(folder), name, str(IDLE_SECONDS), *(["litellm"] if "litellm" in sys.modules else [])]
         watched = map(str, settings.env_files(current.folders))
-        start_detached("docs_assistant.warm.server", *arguments, "--", *watched, environment=variables)
+        start_detached(module, *arguments, "--", *watched, environment=variables)
 
 
 def servers() -> list[Server]:

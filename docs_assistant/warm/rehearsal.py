@@ -1,30 +1,26 @@
-"""Throwaway commands that make the server do, once, all the importing and schema building of a first turn.
+"""Throwaway turns that make the server do, once, all the importing and schema building of a first turn.
 
 They run in a scratch home, and the providers' clients talk to a canned transport, never to a socket.
 """
 
 import asyncio
-import io
 import json
 import os
-import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from typing import Any
 
 import httpx
 from google.adk.models.base_llm import BaseLlm
 from google.adk.models.google_llm import Gemini
-from google.adk.runners import Runner
 from google.genai import types
 
 from docs_assistant import settings
 from docs_assistant.agents import apps, models
 from docs_assistant.agents.resources import Resources
-from docs_assistant.agents.sessions import SessionStore
-from docs_assistant.agents.turn import run_turn
-from docs_assistant.folders import CHECKOUT, Folders
+from docs_assistant.agents.running import run_turn
+from docs_assistant.folders import Folders
 
 _PAGES = {
     "docs-assistant.toml": 'product = "sample"\nversions = ["1.x", "2.x"]',
@@ -32,20 +28,10 @@ _PAGES = {
     "stop.rst": "Stopping\n========\n\nStop the service with ``sample stop``.",
 }
 _QUESTION = "We run sample 2.x, and my shell is zsh. How do I start the service?"
-_COMMANDS = (
-    ["ask", _QUESTION, "--no-stdin"],
-    ["ask", "-c", "What did you say about the service?", "--no-stdin", "--json"],
-    ["journal", "save_note", "--title", "a", "--content", "b"],
-    ["tutor", "get_user_progress"],
-    ["search", "service"],
-    ["sessions", "list"],
-    ["state", "show"],
-    ["memory", "list"],
-)
 _REPLY = "Run `sample start --now` (start.md:3)."
 
 
-def rehearse(*, has_model: bool, with_litellm: bool) -> None:
+def rehearse(run_commands: Callable[[str], None], *, has_model: bool, with_litellm: bool) -> None:
     before = dict(os.environ)
     with tempfile.TemporaryDirectory() as home:
         os.mkdir(pages := os.path.join(home, "pages"))
@@ -56,7 +42,7 @@ def rehearse(*, has_model: bool, with_litellm: bool) -> None:
         os.environ.update(DOCS_ASSISTANT_HOME=home, DOCS_ASSISTANT_PAGES=pages, DOCS_ASSISTANT_DB=f"{home}/scratch.db")
         read_env_files, settings.env_files = settings.env_files, _no_env_files  # the server must never hold a key
         try:
-            _run_commands()
+            run_commands(_QUESTION)
             asyncio.run(_ask_providers(with_litellm))
         finally:
             settings.env_files = read_env_files
@@ -66,22 +52,6 @@ def rehearse(*, has_model: bool, with_litellm: bool) -> None:
 
 def _no_env_files(folders: Folders) -> list[Any]:
     return []
-
-
-def _run_commands() -> None:
-    launch = import_module("docs_assistant.cli.launch")
-    for argv in _COMMANDS:
-        launch.run_here(launch.EVERYDAY, argv)
-    if CHECKOUT:
-        launch.run_here("session_client", [_QUESTION, "--remember"])
-    import_module("dotenv.parser")
-    import_module("platformdirs")
-    stdout, sys.stdout = sys.stdout, io.StringIO()
-    screen = import_module("docs_assistant.cli.rendering").Screen()
-    screen.working("thinking")
-    screen.write(_REPLY)
-    screen.close()
-    sys.stdout = stdout
 
 
 async def _ask_providers(with_litellm: bool) -> None:
@@ -103,11 +73,7 @@ async def _ask_providers(with_litellm: bool) -> None:
         for model in rehearsed:
             agent = apps.make_agent("docs", resources).clone({"model": model})
             memory = apps.lasting_memory_service("database", resources)
-            runner = Runner(
-                app=apps.make_app(agent, resources),
-                session_service=SessionStore(resources.memory),
-                memory_service=memory,
-            )
+            runner = apps.make_runner(agent, resources, memory)
             for on_event in (None, lambda event: None):
                 with suppress(Exception):  # at worst, this provider's first request is slower
                     await run_turn(runner, "nobody", None, _QUESTION, on_event=on_event)

@@ -8,8 +8,8 @@ import signal
 import socket
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from importlib import import_module
 from pathlib import Path
 
 from docs_assistant import settings
@@ -18,17 +18,35 @@ from docs_assistant.warm import address, forked
 
 _CHECK_SECONDS = 2.0
 
+RunCommand = Callable[[str, list[str]], int]
+"""Given the program and the arguments that a client sent, runs them and returns the exit status."""
+RehearseCommands = Callable[[str], None]
+"""Given a question that the scratch docs answer, runs throwaway commands."""
+
 
 class Server:
-    def __init__(self, folder: str, name: str, idle_seconds: float, watched: list[str]) -> None:
+    def __init__(
+        self,
+        folder: str,
+        name: str,
+        idle_seconds: float,
+        watched: list[str],
+        run_command: RunCommand,
+        rehearse_commands: RehearseCommands,
+    ) -> None:
         from docs_assistant.inference.embeddings import Embeddings
 
+        self._run_command, self._rehearse_commands = run_command, rehearse_commands
         self._folder = address.open_private(folder)
         self._socket_path = address.socket_path(self._folder, name)
         self._pid_file = open(os.open(f"{name}.pid", os.O_RDWR | os.O_CREAT, 0o600, dir_fd=self._folder), "w")  # noqa: SIM115
         self._idle_seconds = idle_seconds
         self._embeddings = Embeddings(os.environ.get("DOCS_ASSISTANT_EMBEDDINGS", "off"), Path(folder))
-        code = [*PACKAGE.rglob("*.py"), *([CHECKOUT / "session_client.py"] if CHECKOUT else [])]
+        code = [
+            *PACKAGE.rglob("*.py"),
+            *PACKAGE.rglob("*.json"),
+            *([CHECKOUT / "session_client.py"] if CHECKOUT else []),
+        ]
         # Installing or removing a package changes the folder that holds it.
         installed = [entry for entry in sys.path if entry.endswith("-packages")]
         self._watched = [*watched, *map(str, code), *installed, sys.executable]
@@ -58,7 +76,9 @@ class Server:
 
         self._remove_socket()
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        rehearsal.rehearse(has_model=bool(self._embeddings.files()), with_litellm=self._wants_litellm)
+        rehearsal.rehearse(
+            self._rehearse_commands, has_model=bool(self._embeddings.files()), with_litellm=self._wants_litellm
+        )
         self._wants_litellm = False
         if not _becomes_single_threaded():
             return False
@@ -95,7 +115,7 @@ class Server:
             os.close(self._folder)
 
             def run(program: str, argv: list[str]) -> int:
-                status: int = import_module("docs_assistant.cli.launch").run_here(program, argv)
+                status = self._run_command(program, argv)
                 if "litellm" in sys.modules and not had_litellm and os.getppid() == server:
                     os.kill(server, signal.SIGUSR1)
                 return status
@@ -129,10 +149,11 @@ def _becomes_single_threaded() -> bool:
     return False
 
 
-if __name__ == "__main__":
+def main(argv: list[str], run_command: RunCommand, rehearse_commands: RehearseCommands) -> None:
+    """`argv` is as `control` writes it: FOLDER NAME IDLE_SECONDS [litellm] -- WATCHED_FILE…"""
     os.umask(0o077)
     settings.quiet_libraries()
     os.environ.update(OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
-    Server(sys.argv[1], sys.argv[2], float(sys.argv[3]), sys.argv[sys.argv.index("--") + 1 :]).run(
-        "litellm" in sys.argv[4:5]
-    )
+    folder, name, idle_seconds, *rest = argv
+    watched = rest[rest.index("--") + 1 :]
+    Server(folder, name, float(idle_seconds), watched, run_command, rehearse_commands).run(rest[0] == "litellm")

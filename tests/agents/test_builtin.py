@@ -60,7 +60,7 @@ def test_the_line_has_the_contracts_shape(cli):
         {"type": "result", "name": "set_docuctl_version", "response": {"saved": "1.x"}},
     ]
     assert line["transcript"][-1] == {"type": "text", "author": "docs_assistant", "text": line["state"]["last_answer"]}
-    assert line["state"].keys() == {"user:docuctl_version", "last_answer", "last_sources", "last_status"}
+    assert line["state"].keys() == {"user:docuctl_version", "last_answer", "last_sources", "last_status", "last_reason"}
     heading = "Rolling back > Roll back to an earlier release"
     assert line["state"]["last_sources"][0] == {"page": "rollback.md", "line": 13, "heading": heading}
     assert "zoé" in result.out
@@ -168,5 +168,5 @@ def test_an_adk_uri_names_the_memory_service(cli):
 def test_a_session_resumes_wherever_its_loaded_events_begin(cli, monkeypatch):
     cli.ask(ROLLBACK)
     for count in range(1, 9):
-        monkeypatch.setattr("docs_assistant.agents.turn.RECENT_EVENTS", count)
+        monkeypatch.setattr("docs_assistant.agents.running.RECENT_EVENTS", count)
         assert "release revert" in cli.ask(ROLLBACK, "-c").answer

@@ -86,6 +86,10 @@ def test_a_command_and_a_chat_model_leave_the_same_events_and_state(cli, journal
     assert provider.requests == []
     provider.script = [Step(call="set_preference", args={"key": "tone", "value": "calm"}), Step(commanded.answer)]
     talked = cli.ask("Keep a calm tone", "--agent", "journal", "--user", "lee", "--model", MODELS["gemini"])
+    assert (talked["state"].pop("last_reason"), commanded["state"].pop("last_reason")) == (
+        "model_reply",
+        "command_done",
+    )
     assert (talked["transcript"], talked["state"]) == (commanded["transcript"], commanded["state"])
 
 

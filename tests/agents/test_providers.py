@@ -10,7 +10,7 @@ from google.adk.events import Event
 from google.genai import types
 
 from docs_assistant import settings
-from docs_assistant.agents.docs import grounding
+from docs_assistant.agents.docs import verifying
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.sessions import SessionStore
 from saved_sessions.record import ROLLBACK
@@ -236,7 +236,7 @@ def test_commands_that_the_docs_lack_are_named(cli, provider):
 )
 def test_the_users_own_values_are_no_inventions(reply, invented):
     docs = "`acme push <service> --env production`, `acme -r repo backup /srv`, `acme release revert <release>`"
-    assert grounding.unverified(reply, docs, "push billing with --mine", "acme", lambda _: False) == invented
+    assert verifying.unverified(reply, docs, "push billing with --mine", "acme", lambda _: False) == invented
 
 
 def test_a_tool_that_breaks_fails_the_turn(cli, monkeypatch):

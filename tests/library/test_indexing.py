@@ -16,7 +16,7 @@ def many(count):
 
 
 def pages(library, query):
-    return [hit.passage.page for hit in library.search(query)]
+    return [each.passage.page for each in library.search(query)]
 
 
 def test_what_is_skipped_is_listed_and_stops_nothing(cli, write):

@@ -4,6 +4,10 @@ from hypothesis import strategies as st
 
 from docs_assistant.agents.docs import lookups
 from docs_assistant.errors import InputError
+from docs_assistant.inference import weights
+from docs_assistant.library import features
+from docs_assistant.wording import render
+from tests.support.library import answer_to
 
 PAGES = {
     "retries.md": "# Retries\n\nSet `max-retry-count` to try a failed request again.",
@@ -49,29 +53,38 @@ def test_meaning_finds_a_page_that_shares_no_word(indexed, embeddings):
     | st.lists(st.sampled_from(['"', "NEAR(", " OR ", "*", "body:", "-", "^", "quota", "'", "{"])).map("".join)
 )
 def test_any_text_is_a_safe_query(indexed, query):
-    assert len(indexed({"errors.md": PAGES["errors.md"]}).consult(query, None).answer.split()) < 80
+    assert len(render(answer_to(indexed({"errors.md": PAGES["errors.md"]}), query)).split()) < 80
 
 
 @pytest.mark.parametrize(
-    ("question", "verdict", "says"),
+    ("question", "reason", "missing", "cited"),
     [
-        ("how do I limit bandwidth", "answered", "`acme limit 10M`.\n\nSource: bandwidth.md:3"),
-        ("how do I limit bandwidth on Heroku", "uncertain", "never mention “Heroku”"),
-        ("does --no-limit skip signature checks", "uncertain", "never mention “--no-limit”"),
-        ("what is a good recipe for lasagne", "not_found", "nothing"),
+        ("how do I limit bandwidth", "good_match", (), [("bandwidth.md", 3)]),
+        ("how do I limit bandwidth on Heroku", "never_mentioned", ("Heroku",), [("bandwidth.md", 3)]),
+        ("does --no-limit skip signature checks", "never_mentioned", ("--no-limit",), [("verify.md", 3)]),
+        ("what is a good recipe for lasagne", "no_match", (), []),
     ],
 )
-def test_the_verdict_is_honest(library, question, verdict, says):
-    finding = library.consult(question, None)
-    assert finding.verdict == verdict
-    assert says in finding.answer
+def test_the_reason_is_honest(library, question, reason, missing, cited):
+    answer = answer_to(library, question)
+    assert (answer.reason, answer.missing_words) == (reason, missing)
+    assert [(each.page, each.line) for each in answer.citations] == cited
+    assert all(word in render(answer) for word in (*missing, *(f"{page}:{line}" for page, line in cited)))
+
+
+def test_every_feature_has_a_weight_and_a_score_is_their_sum(library):
+    variants = [weights.load("passages", variant) for variant in ("keyword_only", "with_embeddings")]
+    assert {name for each in variants for name in each} == {*features.BROAD, *features.CLOSE}
+    best = library.search("limit the bandwidth")[0]
+    (used,) = [each for each in variants if each.keys() == best.features.keys()]
+    assert best.score == pytest.approx(sum(used[name] * value for name, value in best.features.items()))
 
 
 def test_a_quote_is_short_and_keeps_its_command_whole(indexed):
     filler = " ".join(f"Sentence {n} talks about other matters at some length." for n in range(12))
     command = "acme export --format csv \\\n    --output report.csv"
     library = indexed({"a.md": f"# A\n\n{filler}\n\nTo export a report:\n\n```console\n$ {command}\ndone\n```"})
-    answer = library.consult("export a report", None).answer
+    answer = render(answer_to(library, "export a report"))
     assert f"To export a report:\n\n```sh\n{command}\n```" in answer
     assert len(answer.split()) < 80
 
@@ -90,7 +103,7 @@ def test_read_page_suggests_near_names_and_reads_long_pages_in_parts(indexed):
         lookups.read(library, "retrys", 1, None)
     headings, line = [], 1
     while line:
-        part = lookups.read(library, "long", line, None)
+        part = lookups.read(library, "long", line, None).as_result()
         assert sum(len(each["text"]) for each in part["passages"]) <= lookups.MAX_PAGE_CHARS
         headings += [each["heading"] for each in part["passages"]]
         line = part.get("continues_at_line")

@@ -1,6 +1,8 @@
 import pytest
 
 from docs_assistant.library.versions import Versions
+from docs_assistant.wording import render
+from tests.support.library import answer_to
 
 OLD, NEW = "Start the server with `acme up`.", "Start the server with `acme serve`."
 LOGS = "# Logs\n\nRead the logs with `acme logs`."
@@ -28,40 +30,41 @@ def test_the_answer_is_for_the_users_version_which_is_asked_only_if_it_matters(i
     library = indexed(LAYOUTS[layout])
     for typed, own, other in (("1.4.2", "acme up", "acme serve"), ("v2", "acme serve", "acme up")):
         version = library.checked_version(typed)
-        answer = library.consult("how do I start the server", version).answer
+        answer = render(answer_to(library, "how do I start the server", version))
         assert own in answer
         assert other not in answer
         assert version in answer
-    assert library.consult("how do I start the server", None).verdict == "needs_version"
-    assert library.consult("how do I read the logs", None).verdict == "answered"
+    assert answer_to(library, "how do I start the server").reason == "version_matters"
+    assert answer_to(library, "how do I read the logs").reason == "good_match"
 
 
 def test_another_versions_page_is_never_passed_off_as_the_users(indexed):
     library = indexed(
         {"v1/logs.md": LOGS, "v2/logs.md": LOGS, "v2/sso.md": "# SSO\n\nEnable single sign-on with `acme sso`."}
     )
-    finding = library.consult("enable single sign-on", "1")
-    assert finding.verdict == "uncertain"
-    assert finding.answer.startswith("The docs have this only for acme 2, newer than your 1:")
+    answer = answer_to(library, "enable single sign-on", "1")
+    assert (answer.reason, answer.status, answer.citations[0].page) == ("other_version", "uncertain", "v2/sso.md")
+    assert (answer.version_note.kind, answer.version_note.versions) == ("only_newer", ("2",))
+
+
+SPHINX_NOTE = "Cache\n=====\n\n.. versionadded:: 1.10\n\nClear the cache."
 
 
 @pytest.mark.parametrize(
-    ("page", "text", "version", "says"),
+    ("page", "text", "version", "kind", "release"),
     [
-        (
-            "a.rst",
-            "Cache\n=====\n\n.. versionadded:: 1.10\n\nClear the cache.",
-            "1.9",
-            "added in acme 1.10, which is newer",
-        ),
-        ("a.rst", "Cache\n=====\n\n.. versionadded:: 1.10\n\nClear the cache.", "1.11", "For acme 1.11:"),
-        ("a.md", "Clear the cache with `acme wipe`. The command was added in v3.2.", "3.1.9", "newer than your 3.1.9"),
-        ("a.md", "Removed in 2.0.\n\nClear the cache with `acme wipe`.", "2.4", "removed in acme 2.0"),
+        ("a.rst", SPHINX_NOTE, "1.9", "added_later", "1.10"),
+        ("a.rst", SPHINX_NOTE, "1.11", "for_versions", "1.11"),
+        ("a.md", "Clear the cache with `acme wipe`. The command was added in v3.2.", "3.1.9", "added_later", "3.2"),
+        ("a.md", "Removed in 2.0.\n\nClear the cache with `acme wipe`.", "2.4", "removed", "2.0"),
     ],
 )
-def test_notes_in_the_text_are_held_against_the_users_version(indexed, page, text, version, says):
-    library = indexed({page: text, "b.md": "New in 0.1: logs."})
-    assert says in library.consult("clear the cache", library.checked_version(version)).answer
+def test_notes_in_the_text_are_held_against_the_users_version(indexed, page, text, version, kind, release):
+    answer = answer_to(indexed({page: text, "b.md": "New in 0.1: logs."}), "clear the cache", version)
+    assert (answer.version_note.kind, answer.version_note.versions) == (kind, (release,))
+    opening = render(answer).partition("\n")[0]
+    assert release in opening
+    assert version in opening
 
 
 def test_other_products_versions_and_numbered_folders_are_no_versions(indexed):

@@ -88,7 +88,7 @@ def test_the_server_starts_itself_holds_no_secret_and_is_replaced_when_stale(own
 def test_it_exits_when_idle(home):
     (folder := home / "run").mkdir(0o700, parents=True)
     server = subprocess.Popen(
-        [sys.executable, "-m", "docs_assistant.warm.server", folder, "x", "0.5", "--"], stdout=subprocess.DEVNULL
+        [sys.executable, "-m", "docs_assistant.cli.warm_server", folder, "x", "0.5", "--"], stdout=subprocess.DEVNULL
     )
     eventually((folder / "x.sock").exists)
     assert server.wait(60) == 0

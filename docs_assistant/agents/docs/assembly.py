@@ -1,36 +1,60 @@
-"""The docs agent, put together."""
+"""The docs agent, put together. Its callbacks are the path from a message to an answer."""
 
-from functools import partial
+import asyncio
 
 from google.adk.agents import Agent
-from google.adk.tools.function_tool import FunctionTool
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
 from google.adk.tools.load_memory_tool import load_memory_tool
 
-from docs_assistant.agents import memory_tools, models
-from docs_assistant.agents.docs import callbacks, policy, prompt, tools
-from docs_assistant.agents.memory_tools import ConditionalTool
-from docs_assistant.agents.resources import Resources, resources_of
+from docs_assistant.agents import builtin, concluding, memory_tools, models
+from docs_assistant.agents.beginning import Turns, TurnTool
+from docs_assistant.agents.docs import briefing, judging, policy, prompt, recalling, tools
+from docs_assistant.agents.docs.turn import DocsTurn
+from docs_assistant.agents.events import is_reply, typed_text
+from docs_assistant.agents.resources import Resources
+from docs_assistant.notices import notice
 from docs_assistant.records import names
+from docs_assistant.settings import BUILTIN
+from docs_assistant.text.strings import listed
 
 
 def build(resources: Resources) -> Agent:
-    slug = resources.library.site.slug
+    slug, turns = resources.library.site.slug, Turns(DocsTurn, resources)
     return Agent(
         name=names.DOCS,
         description="Answers questions from a team's docs, for the version that the user runs.",
-        model=models.choose(resources.settings, partial(policy.decide, embeddings=resources.embeddings)),
+        model=models.choose(resources.settings),
         generate_content_config=models.generation(resources.settings.model),
         instruction=prompt.instruction(slug),
         tools=[
-            FunctionTool(tools.read_page),
-            FunctionTool(tools.search_docs),
-            ConditionalTool(tools.version_tool(slug), lambda context: resources_of(context).library.versions),
+            TurnTool(tools.read_page, turns),
+            TurnTool(tools.search_docs, turns),
+            TurnTool(tools.version_tool(slug), turns, lambda turn: turn.library.versions),
             load_memory_tool,
-            *memory_tools.tools(),
+            *memory_tools.tools(turns),
         ],
         output_key=names.ANSWER,
-        before_agent_callback=callbacks.refresh_docs,
-        before_model_callback=[memory_tools.confirm_forgetting, callbacks.brief],
-        after_model_callback=callbacks.record_basis,
-        after_tool_callback=callbacks.mark_stale_advice,
+        before_agent_callback=turns.begin,
+        before_model_callback=[memory_tools.confirm_forgetting, _answer_or_brief],
+        after_tool_callback=recalling.check_recalled,
+        after_model_callback=_judge_reply,
     )
+
+
+async def _answer_or_brief(callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:
+    turn = DocsTurn.of(callback_context)
+    await memory_tools.facts_about_user(callback_context)
+    if llm_request.model == BUILTIN:
+        return await builtin.play(callback_context, llm_request, lambda: policy.respond(turn, llm_request.tools_dict))
+    await briefing.brief(turn, llm_request)
+    return None
+
+
+async def _judge_reply(callback_context: CallbackContext, llm_response: LlmResponse) -> None:
+    if is_reply(llm_response) and (reply := typed_text(llm_response.content)):
+        answer = await asyncio.to_thread(judging.judge, DocsTurn.of(callback_context), reply)
+        concluding.record(callback_context, llm_response, answer)
+        if answer.unverified:
+            notice(f"Not in the docs, so check before use: {listed([f'`{each}`' for each in answer.unverified])}.")

@@ -1,69 +1,108 @@
-"""What the docs tools return, as plain data. The agent and the MCP server share this."""
+"""Searching and reading the docs, as the agent's tools and the MCP server both do. Loads no ADK, and blocks."""
 
+from dataclasses import dataclass
 from typing import Any
 
-from docs_assistant.library.finding import MAX_WORDS
+from docs_assistant import wording
+from docs_assistant.agents.docs import excerpting
+from docs_assistant.library.candidates import Candidate
 from docs_assistant.library.library import Library
 from docs_assistant.library.passages import Passage
+from docs_assistant.library.query import Question
+from docs_assistant.library.versions import Versions
+from docs_assistant.records.answer import Answer
+from docs_assistant.records.reasons import Reason
 
 MAX_PAGE_CHARS = 6000
 _PASSAGES = 4
 _PASSAGE_CHARS = 4200
+_RUNNERS_UP = 2
 
 
-def version_key(library: Library) -> str:
-    return f"user:{library.site.slug}_version"
+@dataclass(frozen=True)
+class Search:
+    answer: Answer
+    """What the built-in model replies."""
+    shown: list[Candidate]
+    """What a chat model gets, with the quoted ones first."""
+    closest_page: str | None
+    versions: Versions
+
+    @property
+    def passages(self) -> list[Passage]:
+        return [each.passage for each in self.shown]
+
+    def as_result(self) -> dict[str, Any]:
+        version, passages = self.answer.version, []
+        for candidate in self.shown:
+            caution = {"caution": f"{version} has another command for this."} if candidate.is_overridden else {}
+            passages.append(described(candidate.passage, self.versions) | caution)
+        for passage, citation in zip(passages, self.answer.citations, strict=False):
+            passage["quoted_from"] = citation.line
+        verdict, excerpt = self.answer.status.value, wording.render(self.answer)
+        result = {"verdict": verdict, "version": version, "passages": passages, "excerpt": excerpt}
+        return result | ({"closest_page": self.closest_page} if self.closest_page and not passages else {})
 
 
-def own_version(library: Library, state: Any) -> str | None:
-    """The saved version. If the docs no longer cover it, it is returned as it is, for `search` to refuse."""
-    saved = state.get(version_key(library))
-    return (library.versions.resolve(str(saved)) or str(saved)) if saved and library.versions else None
+@dataclass(frozen=True)
+class PageText:
+    page: str
+    passages: list[Passage]
+    continues_at_line: int | None
+    versions: Versions
+
+    @property
+    def closest_page(self) -> str:
+        return self.page
+
+    def as_result(self) -> dict[str, Any]:
+        result = {"page": self.page, "passages": [described(each, self.versions) for each in self.passages]}
+        return result | ({"continues_at_line": self.continues_at_line} if self.continues_at_line else {})
 
 
 def search(
-    library: Library, query: str, version: str | None, context: str = "", max_words: int = MAX_WORDS
-) -> dict[str, Any]:
+    library: Library, question: Question, version: str | None, max_words: int = wording.MAX_REPLY_WORDS
+) -> Search:
+    """`version` may be as someone typed it."""
     version = library.checked_version(version) if version and library.versions else None
-    finding = library.consult(query, version, context, max_words)
-    passages: list[dict[str, Any]] = []
+    finding = library.consult(question, version)
+    answer, ordered = excerpting.answer_from(library, finding, version, max_words)
+    shown: list[Candidate] = []
     room = _PASSAGE_CHARS
-    for hit in finding.hits[:_PASSAGES] if finding.verdict != "not_found" else ():
-        if (room := room - len(hit.passage.text)) >= 0 or not passages:
-            caution = {"caution": f"{version} has another command for this."} if hit.is_overridden else {}
-            passages.append(described(library, hit.passage) | caution)
-    for passage, (_, line, _) in zip(passages, finding.quoted, strict=False):
-        passage["quoted_from"] = line
-    result = {"verdict": finding.verdict, "version": version, "passages": passages, "excerpt": finding.answer}
-    return result | ({"closest_page": finding.hits[0].passage.page} if finding.hits and not passages else {})
+    for candidate in ordered[:_PASSAGES] if finding.reason is not Reason.NO_MATCH else ():
+        room -= len(candidate.passage.text)
+        if room >= 0 or not shown:
+            shown.append(candidate)
+    runners_up = shown[len(answer.excerpts) :][:_RUNNERS_UP] if answer.excerpts else []
+    product, related = library.site.product, tuple(library.cite(each.passage) for each in runners_up)
+    answer = answer.but(product=product, query=question.text, related=related)
+    return Search(answer, shown, ordered[0].passage.page if ordered else None, library.versions)
 
 
-def read(library: Library, name: str, line: int, version: str | None) -> dict[str, Any]:
+def read(library: Library, name: str, line: int, version: str | None) -> PageText:
     page = library.find_page(name, version)
     everything = library.passages_of(page)
     start = max((each.line for each in everything if each.line <= line), default=0)
     remaining = [each for each in everything if each.line >= start]
     # A page of another version is shown, labelled; within a page, the parts for other versions are left out.
     remaining = [each for each in remaining if library.versions.allows(each.scope, version)] or remaining
-    shown: list[dict[str, Any]] = []
+    shown: list[Passage] = []
     room = MAX_PAGE_CHARS
     for passage in remaining:
-        if (room := room - len(passage.text) - len(passage.heading) - 50) < 0 and shown:
+        room -= len(passage.text) + len(passage.heading) + 50
+        if room < 0 and shown:
             following = next((each.line for each in remaining if each.line > max(start, passage.line - 1)), None)
-            return {"page": page, "passages": shown} | ({"continues_at_line": following} if following else {})
-        shown.append(described(library, passage))
-    return {"page": page, "passages": shown}
+            return PageText(page, shown, following, library.versions)
+        shown.append(passage)
+    return PageText(page, shown, None, library.versions)
 
 
-def described(library: Library, passage: Passage) -> dict[str, Any]:
+def described(passage: Passage, versions: Versions) -> dict[str, Any]:
+    """A passage as tools' results and `search --json` give it."""
     notes = {
-        "only_for_versions": library.versions.covered_by(passage.scope),
+        "only_for_versions": versions.covered_by(passage.scope),
         "added_in": passage.since,
         "removed_in": passage.until,
     }
     about = {"page": passage.page, "line": passage.line, "heading": passage.heading, "text": passage.text}
     return about | {name: value for name, value in notes.items() if value}
-
-
-def source(passage: dict[str, Any]) -> dict[str, Any]:
-    return {"page": passage["page"], "line": passage.get("quoted_from", passage["line"]), "heading": passage["heading"]}

@@ -1,5 +1,6 @@
-"""The docs agent's own tools."""
+"""The docs agent's own tools. Each leaves its typed result on the turn, and gives the model that result as JSON."""
 
+import asyncio
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -7,10 +8,11 @@ from typing import Any
 from google.adk.tools.tool_context import ToolContext
 
 from docs_assistant.agents.docs import lookups
-from docs_assistant.agents.resources import resources_of
+from docs_assistant.agents.docs.turn import DocsTurn
+from docs_assistant.library.query import Question
 
 
-def search_docs(query: str, tool_context: ToolContext, version: str = "", context: str = "") -> dict[str, Any]:
+async def search_docs(query: str, tool_context: ToolContext, version: str = "", context: str = "") -> dict[str, Any]:
     """Find the passages of the docs that best answer a question.
 
     Args:
@@ -18,22 +20,28 @@ def search_docs(query: str, tool_context: ToolContext, version: str = "", contex
         version: Only to look at a version other than the user's own.
         context: What the question refers to, such as an error message.
     """
-    library = resources_of(tool_context).library
-    return lookups.search(library, query, version or lookups.own_version(library, tool_context.state), context)
+    turn = DocsTurn.of(tool_context)
+    followed_pages = turn.question.followed_pages if turn.question and turn.question.text == query else ()
+    question = Question(query, context, followed_pages)
+    search = await asyncio.to_thread(lookups.search, turn.library, question, version or turn.version)
+    turn.lookups.append(search)
+    return search.as_result()
 
 
-def read_page(page: str, tool_context: ToolContext, line: int = 1) -> dict[str, Any]:
+async def read_page(page: str, tool_context: ToolContext, line: int = 1) -> dict[str, Any]:
     """Read a page of the docs, or as much of it as fits.
 
     Args:
         page: Its name, as search results give it.
         line: Where to start.
     """
-    library = resources_of(tool_context).library
-    return lookups.read(library, page, line, lookups.own_version(library, tool_context.state))
+    turn = DocsTurn.of(tool_context)
+    text = await asyncio.to_thread(lookups.read, turn.library, page, line, turn.version)
+    turn.lookups.append(text)
+    return text.as_result()
 
 
-@cache
+@cache  # ADK builds a tool's declaration once for each function object
 def version_tool(slug: str) -> Callable[..., dict[str, Any]]:
     def set_version(version: str, tool_context: ToolContext) -> dict[str, Any]:
         """Save the version that the user says they run. It lasts across sessions.
@@ -41,8 +49,9 @@ def version_tool(slug: str) -> Callable[..., dict[str, Any]]:
         Args:
             version: One of the versions in the reference data, or the number that the user gave.
         """
-        library = resources_of(tool_context).library
-        tool_context.state[lookups.version_key(library)] = saved = library.checked_version(str(version))
+        turn = DocsTurn.of(tool_context)
+        tool_context.state[turn.library.version_key] = saved = turn.library.checked_version(str(version))
+        turn.has_noted = True
         return {"saved": saved}
 
     set_version.__name__ = set_version.__qualname__ = f"set_{slug}_version"

@@ -5,10 +5,11 @@ import re
 from google.adk.agents import Agent
 
 from docs_assistant.agents import commands, conversational
-from docs_assistant.agents.builtin import Call, Reply, Situation
+from docs_assistant.agents.builtin import Call, Script
 from docs_assistant.agents.journal import tools
 from docs_assistant.agents.journal.presenting import TOOLBOX
 from docs_assistant.agents.resources import Resources
+from docs_assistant.agents.turn import Turn
 from docs_assistant.records import names
 
 _INSTRUCTION = """\
@@ -26,7 +27,7 @@ def build(resources: Resources) -> Agent:
     return conversational.build(
         resources,
         TOOLBOX,
-        _policy,
+        _script,
         lambda state: {"preferences": dict(list(tools.preferences(state).items())[:20])},
         name=names.JOURNAL,
         description="Keeps an on-call log, notes, preferences and the team's bookmarks.",
@@ -35,8 +36,8 @@ def build(resources: Resources) -> Agent:
     )
 
 
-def _policy(situation: Situation) -> Call | Reply:
-    call = commands.named_call(TOOLBOX, situation.message)
-    if logged := re.fullmatch(r"(?is)log: *(\S.*)", situation.message):
+def _script(turn: Turn) -> Script:
+    call = commands.named_call(TOOLBOX, turn.message)
+    if logged := re.fullmatch(r"(?is)log: *(\S.*)", turn.message):
         call = Call("log_operation", {"operation": logged[1]})
-    return commands.step(TOOLBOX, situation, call) if call else commands.abilities(TOOLBOX)
+    return (yield from commands.present(TOOLBOX, call)) if call else commands.abilities(TOOLBOX)

@@ -2,19 +2,19 @@
 
 import re
 import time
-from datetime import datetime
+from collections.abc import Mapping
 from typing import Any
 
 from sqlalchemy import Connection
 
-from docs_assistant.agents.resources import ToolContext, resources_of
 from docs_assistant.agents.toolbox import Result, checked
+from docs_assistant.agents.turn import ToolContext, Turn
 from docs_assistant.errors import InputError
 from docs_assistant.memory import forgetting, notes, scopes
 from docs_assistant.memory.erasure import AUTHOR_FIELD
 from docs_assistant.memory.notes import Note
 from docs_assistant.records import names
-from docs_assistant.text.strings import clip, digest
+from docs_assistant.text.strings import clip, digest, stamp
 
 MAX_NOTE_CHARS = 100_000
 MAX_OPERATIONS, MAX_PREFERENCES, MAX_BOOKMARKS = 500, 100, 200
@@ -24,7 +24,7 @@ _LISTED, _FOUND = 20, 5
 
 def log_operation(operation: str, details: str = "", *, tool_context: ToolContext) -> Result:
     """Add what you just did to this session's log."""
-    entry = {"at": _time(time.time()), "operation": checked(operation, "operation", 300)}
+    entry = {"at": stamp(time.time()), "operation": checked(operation, "operation", 300)}
     entry["details"] = checked(details, "details", 2000) if details.strip() else ""
     logged = _items(tool_context, _OPERATION)
     if len(logged) >= MAX_OPERATIONS:
@@ -46,14 +46,14 @@ async def save_note(title: str, content: str, tags: list[str] | None = None, *, 
     if len(labels) > 20:
         raise InputError("A note has at most 20 tags. Give fewer.")
     note = Note(0, checked(title, "title", 200), checked(content, "content", MAX_NOTE_CHARS), labels, time.time())
-    note = await resources_of(tool_context).memory.write(notes.add, names.JOURNAL, tool_context.user_id, note)
+    note = await Turn.of(tool_context).resources.memory.write(notes.add, names.JOURNAL, tool_context.user_id, note)
     return {"id": note.id, "note_id": note.id, "title": note.title}
 
 
 async def list_notes(tag: str | None = None, *, tool_context: ToolContext) -> Result:
     """List your newest notes, or those with a tag."""
     label = _tag(tag) if tag else None
-    found, total = await resources_of(tool_context).memory.read_scope(
+    found, total = await Turn.of(tool_context).resources.memory.read_scope(
         names.JOURNAL, tool_context.user_id, lambda db, scope: notes.newest(db, scope, label, _LISTED), ([], 0)
     )
     return {"notes": [_described(note, 150) for note in found], "count": total}
@@ -63,7 +63,7 @@ async def search_notes(query: str, *, tool_context: ToolContext) -> Result:
     """Find notes by the words of their title, content or tags, or by their id."""
     query = checked(query, "query", 2000)
     number = _note_number(query) if query.startswith("n") else None
-    found = await resources_of(tool_context).memory.read_scope(
+    found = await Turn.of(tool_context).resources.memory.read_scope(
         names.JOURNAL,
         tool_context.user_id,
         lambda db, scope: (
@@ -86,7 +86,7 @@ async def delete_note(note_id: str, *, tool_context: ToolContext) -> Result:
         forgetting.forget(connection, user, [names.JOURNAL], forgetting.Request(ids=[found[0].id]), time.time())
         return found[0].id
 
-    return {"deleted": await resources_of(tool_context).memory.destroy(delete)}
+    return {"deleted": await Turn.of(tool_context).resources.memory.destroy(delete)}
 
 
 def set_preference(key: str, value: str, *, tool_context: ToolContext) -> Result:
@@ -98,7 +98,7 @@ def set_preference(key: str, value: str, *, tool_context: ToolContext) -> Result
 
 def get_preferences(*, tool_context: ToolContext) -> Result:
     """Show your preferences."""
-    return {"preferences": preferences(tool_context.state)}
+    return {"preferences": preferences(tool_context.state.to_dict())}
 
 
 def add_team_bookmark(name: str, url: str, *, tool_context: ToolContext) -> Result:
@@ -118,12 +118,8 @@ def list_team_bookmarks(*, tool_context: ToolContext) -> Result:
     return {"bookmarks": sorted(found, key=lambda each: each["name"].casefold()), "count": len(found)}
 
 
-def preferences(state: Any) -> dict[str, str]:
-    return {
-        key.removeprefix(_PREFERENCE): value
-        for key, value in sorted(state.to_dict().items())
-        if key.startswith(_PREFERENCE)
-    }
+def preferences(state: Mapping[str, Any]) -> dict[str, str]:
+    return {key.removeprefix(_PREFERENCE): value for key, value in sorted(state.items()) if key.startswith(_PREFERENCE)}
 
 
 def _items(context: ToolContext, prefix: str) -> dict[str, Any]:
@@ -151,9 +147,5 @@ def _described(note: Note, chars: int) -> Result:
         "title": note.title,
         "content": clip(note.content, chars),
         "tags": note.tags,
-        "at": _time(note.at),
+        "at": stamp(note.at),
     }
-
-
-def _time(at: float) -> str:
-    return datetime.fromtimestamp(at).astimezone().isoformat(timespec="seconds")

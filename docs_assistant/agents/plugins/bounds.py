@@ -11,9 +11,9 @@ from google.adk.tools.load_memory_tool import LoadMemoryResponse
 from google.adk.tools.tool_context import ToolContext
 from google.genai import types
 
-from docs_assistant.agents.briefing import question_position
 from docs_assistant.agents.events import typed_text, visible_texts
 from docs_assistant.agents.plugins.outcome import failure
+from docs_assistant.agents.reference_data import question_position
 from docs_assistant.errors import InputError
 from docs_assistant.notices import notice_once
 from docs_assistant.text.masking import mask
@@ -60,11 +60,8 @@ class BoundsPlugin(BasePlugin):
     async def on_tool_error_callback(
         self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, error: Exception
     ) -> dict[str, Any] | None:
-        """A wrong argument or tool name goes back to the model, which can correct it."""
-        if isinstance(error, InputError):
-            return {"error": str(error)}
-        is_unknown = isinstance(error, ValueError) and f"'{tool.name}' not found" in str(error)
-        return {"error": f"There is no tool {tool.name}."} if is_unknown else None
+        """A wrong argument goes back to the model, which can correct it. ADK does the same for a wrong tool name."""
+        return {"error": str(error)} if isinstance(error, InputError) else None
 
 
 def _history(contents: list[types.Content]) -> list[types.Content]:

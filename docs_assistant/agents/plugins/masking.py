@@ -4,9 +4,11 @@ from google.adk.agents.invocation_context import InvocationContext
 from google.adk.events import Event
 from google.adk.plugins.base_plugin import BasePlugin
 from google.genai import types
+from pydantic import BaseModel
 
 from docs_assistant.agents.events import plain
 from docs_assistant.agents.resources import Resources
+from docs_assistant.database import adk
 from docs_assistant.errors import AssistantError
 from docs_assistant.text.masking import announce, mask, mask_data
 from docs_assistant.text.strings import checked_message, repair
@@ -32,6 +34,7 @@ class MaskingPlugin(BasePlugin):
                 typed = checked_message(part.text) if len(part.text) > 2**20 else repair(part.text)
                 part.text = mask(typed, self._is_in_docs)
                 announce(typed, part.text)
+            self._mask_beside_text(part)
         return message
 
     async def on_event_callback(self, *, invocation_context: InvocationContext, event: Event) -> None:
@@ -40,14 +43,28 @@ class MaskingPlugin(BasePlugin):
         for part in parts:
             if part.text:
                 part.text = mask(repair(part.text), self._is_in_docs)
-            if part.function_call and part.function_call.args:
-                part.function_call.args = mask_data(part.function_call.args, self._is_in_docs)
-            if part.function_response and part.function_response.response:
-                part.function_response.response = mask_data(plain(part.function_response.response), self._is_in_docs)
+            self._mask_beside_text(part)
         event.actions.state_delta.update(mask_data(event.actions.state_delta, self._is_in_docs))
-        event.output = mask_data(event.output, self._is_in_docs)
         event.error_message = mask_data(event.error_message)
         event.custom_metadata = mask_data(event.custom_metadata, self._is_in_docs)
+        self._mask_other_fields(event, "event")
+        self._mask_other_fields(event.actions, "actions")
+
+    def _mask_beside_text(self, part: types.Part) -> None:
+        self._mask_other_fields(part, "part")
+        if call := part.function_call:
+            call.args = mask_data(call.args, self._is_in_docs)
+            self._mask_other_fields(call, "function_call")
+        if result := part.function_response:
+            result.response = mask_data(plain(result.response), self._is_in_docs)
+            self._mask_other_fields(result, "function_response")
+
+    def _mask_other_fields(self, model: BaseModel, holder: adk.Holder) -> None:
+        """Those that our own agents leave empty."""
+        for name in adk.other_fields(holder, type(model).model_fields):
+            value = model.model_dump(include={name}, exclude_none=True) if getattr(model, name) else {}
+            if (masked := mask_data(value, self._is_in_docs)) != value:
+                setattr(model, name, getattr(type(model).model_validate(masked), name))
 
     def _is_in_docs(self, setting: str) -> bool:
         """An example that the docs themselves give is no secret, and its command must stay exact."""

@@ -1,4 +1,4 @@
-"""Keeps `last_status` and the output key true to how a turn ended."""
+"""Keeps the output key, the status and the stored answer true to how a turn ended."""
 
 from typing import Any
 
@@ -12,8 +12,10 @@ from google.adk.plugins.base_plugin import BasePlugin
 from google.genai import types
 
 from docs_assistant.agents import providers
-from docs_assistant.agents.events import is_reply, typed_text
-from docs_assistant.records import names
+from docs_assistant.agents.events import answer_in, is_reply, typed_text
+from docs_assistant.records import names, stored
+from docs_assistant.records.answer import Answer
+from docs_assistant.records.reasons import Reason, Status
 from docs_assistant.settings import BUILTIN
 
 FAILED = "TURN_FAILED"
@@ -27,11 +29,17 @@ def opening_state(agent: object, state: Any) -> dict[str, Any]:
     if key not in (names.ANSWER, names.LESSON):
         return {}
     emptied: dict[str, Any] = {name: [] for name in (names.SOURCES, names.UNVERIFIED) if state.get(name)}
-    return {key: "", names.STATUS: "interrupted", **emptied}
+    return {key: "", **stored.as_state(Reason.UNFINISHED), **emptied}
 
 
 def failure(message: str) -> LlmResponse:
     return LlmResponse(error_code=FAILED, error_message=message)
+
+
+def end_with(event: Event, reason: Reason) -> None:
+    """Make an event the end of its turn, in place of any answer that it holds."""
+    event.actions.state_delta.update(stored.as_state(reason))
+    event.custom_metadata = (event.custom_metadata or {}) | stored.as_metadata(Answer(reason=reason))
 
 
 class OutcomePlugin(BasePlugin):
@@ -39,7 +47,7 @@ class OutcomePlugin(BasePlugin):
         super().__init__("outcome")
 
     async def before_agent_callback(self, *, agent: BaseAgent, callback_context: CallbackContext) -> None:
-        if callback_context.state.get(names.STATUS) != "interrupted":  # under a Runner that is not ours
+        if callback_context.state.get(names.STATUS) != Status.INTERRUPTED:  # under a Runner that is not ours
             callback_context.state.update(opening_state(agent, callback_context.state))
 
     async def on_model_error_callback(
@@ -59,11 +67,13 @@ class OutcomePlugin(BasePlugin):
             return
         text = typed_text(event.content).strip()
         if text and not event.error_code and event.finish_reason in (None, types.FinishReason.STOP):
-            delta.update({key: text, names.STATUS: delta.get(names.STATUS, "answered")})
+            delta[key] = text
+            if not answer_in(event):  # a chat model's, in an agent that judges none
+                end_with(event, Reason.MODEL_REPLY)
         else:
             has_failed = event.error_code == FAILED or not event.content  # only a model's response has content
-            delta.update({key: "", names.STATUS: "failed" if has_failed else "truncated"})
-            delta.update({names.SOURCES: []} if key == names.ANSWER else {})
+            end_with(event, Reason.ERROR if has_failed else Reason.CUT_SHORT)
+            delta.update({key: "", names.SOURCES: []} if key == names.ANSWER else {key: ""})
             event.error_code = event.error_code or (str(event.finish_reason) if text else None)
 
     async def after_model_callback(self, *, callback_context: CallbackContext, llm_response: LlmResponse) -> None:

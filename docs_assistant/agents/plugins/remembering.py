@@ -1,10 +1,14 @@
 """Saves each finished turn to lasting memory."""
 
 from google.adk.agents.invocation_context import InvocationContext
+from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.plugins.base_plugin import BasePlugin
 
+from docs_assistant.agents import memorable
 from docs_assistant.agents.memory_service import DatabaseMemoryService
+from docs_assistant.agents.turn import Turn
 from docs_assistant.records import names
+from docs_assistant.records.reasons import Status
 
 PLUGIN = "remembering"
 
@@ -15,11 +19,15 @@ class RememberingPlugin(BasePlugin):
 
     async def after_run_callback(self, *, invocation_context: InvocationContext) -> None:
         service, session = invocation_context.memory_service, invocation_context.session
-        if isinstance(service, DatabaseMemoryService) and session.state.get(names.STATUS) not in (
-            "failed",
-            "interrupted",
-        ):
-            events = [event for event in session.events if event.invocation_id == invocation_context.invocation_id]
+        has_ended = session.state.get(names.STATUS) not in (Status.FAILED, Status.INTERRUPTED)
+        if not has_ended or not isinstance(service, DatabaseMemoryService):
+            return
+        events = [event for event in session.events if event.invocation_id == invocation_context.invocation_id]
+        turn = Turn.find(ReadonlyContext(invocation_context))
+        if turn and turn.memory:  # the message has been read already
+            found = memorable.episodes(events, session.id, {}, lambda _: turn.interpretation.statements)
+            await turn.memory.add_episodes(session.app_name, session.user_id, found)
+        else:  # an agent of the user's own
             await service.add_events_to_memory(
                 app_name=session.app_name, user_id=session.user_id, events=events, session_id=session.id
             )

@@ -1,13 +1,15 @@
 """The tutor agent, put together."""
 
 import re
+from collections.abc import Mapping
 from typing import Any
 
 from google.adk.agents import Agent
 
 from docs_assistant.agents import commands, conversational
-from docs_assistant.agents.builtin import Call, Reply, Situation
+from docs_assistant.agents.builtin import Call, Script
 from docs_assistant.agents.resources import Resources
+from docs_assistant.agents.turn import Turn
 from docs_assistant.agents.tutor import tools
 from docs_assistant.agents.tutor.presenting import ASK_PREFERENCES, TOOLBOX
 from docs_assistant.records import names
@@ -34,8 +36,8 @@ def build(resources: Resources) -> Agent:
     return conversational.build(
         resources,
         TOOLBOX,
-        _policy,
-        _situation,
+        _script,
+        _about_learner,
         name=names.TUTOR,
         description="Teaches a newcomer the documented tool, with quizzes, and tracks their progress.",
         instruction=_INSTRUCTION,
@@ -43,29 +45,35 @@ def build(resources: Resources) -> Agent:
     )
 
 
-def _situation(state: Any) -> dict[str, Any]:
+def _about_learner(state: Mapping[str, Any]) -> dict[str, Any]:
     return {
         "is_new_learner": not state.get(tools.LEVEL),
-        "current_topic": state.get("current_topic"),
+        "current_topic": state.get(tools.TOPIC),
         "learning_goals": state.get(tools.GOALS, []),
-        "questions_in_open_quiz": len((state.get(tools.QUIZ) or {}).get("questions", [])),
+        "questions_in_open_quiz": _open_questions(state),
     }
 
 
-def _policy(situation: Situation) -> Call | Reply:
-    message, data = situation.message.strip(" .!?"), situation.data
-    given = message.replace(",", " ").split()
-    call = commands.named_call(TOOLBOX, message)
-    if situation.results:  # the call may have changed the state that led to it
-        call = Call(next(iter(situation.results)), {})
-    elif asked := re.fullmatch(r"(?i)(?:please )?(?:teach me|i want to learn)(?: about)? (.+)", message):
-        call = Call("start_learning_session", {"topic": asked[1]})
-    elif (asked := re.fullmatch(r"(?i)(?:please )?quiz(?: me)?(?: (?:on|about) (.+))?", message)) and (
-        topic := asked[1] or data["current_topic"]
-    ):
-        call = Call("make_quiz", {"topic": topic})
-    elif not call and given and len(given) == data["questions_in_open_quiz"] and not situation.message.endswith("?"):
-        call = Call("answer_quiz", {"answers": given})
-    if call:
-        return commands.step(TOOLBOX, situation, call)
-    return commands.abilities(TOOLBOX, f"{ASK_PREFERENCES}\n\n" if data["is_new_learner"] else "")
+def _script(turn: Turn) -> Script:
+    if call := _call_for(turn):
+        return (yield from commands.present(TOOLBOX, call))
+    return commands.abilities(TOOLBOX, "" if turn.state.get(tools.LEVEL) else f"{ASK_PREFERENCES}\n\n")
+
+
+def _call_for(turn: Turn) -> Call | None:
+    """The short forms of the tutor's commands."""
+    message = turn.message.strip(" .!?")
+    if asked := re.fullmatch(r"(?i)(?:please )?(?:teach me|i want to learn)(?: about)? (.+)", message):
+        return Call("start_learning_session", {"topic": asked[1]})
+    asked = re.fullmatch(r"(?i)(?:please )?quiz(?: me)?(?: (?:on|about) (.+))?", message)
+    if asked and (topic := asked[1] or turn.state.get(tools.TOPIC)):
+        return Call("make_quiz", {"topic": topic})
+    if call := commands.named_call(TOOLBOX, message):
+        return call
+    answers = message.replace(",", " ").split()
+    fits_quiz = answers and len(answers) == _open_questions(turn.state) and not turn.message.endswith("?")
+    return Call("answer_quiz", {"answers": answers}) if fits_quiz else None
+
+
+def _open_questions(state: Mapping[str, Any]) -> int:
+    return len((state.get(tools.QUIZ) or {}).get("questions", []))

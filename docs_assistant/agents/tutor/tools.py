@@ -3,24 +3,25 @@
 import asyncio
 import random
 import re
-from datetime import datetime
+import time
 from typing import Any
 
 from docs_assistant.agents.docs import lookups
-from docs_assistant.agents.resources import ToolContext, resources_of
 from docs_assistant.agents.toolbox import Result, checked
+from docs_assistant.agents.turn import ToolContext, Turn
 from docs_assistant.agents.tutor import quizzes
 from docs_assistant.errors import InputError
 from docs_assistant.library.index import PageRecord
 from docs_assistant.library.library import Library
 from docs_assistant.library.passages import Passage
-from docs_assistant.memory import transcripts
-from docs_assistant.records import names
-from docs_assistant.text.strings import clip, listed, one_line
+from docs_assistant.library.query import Question
+from docs_assistant.records.reasons import Reason
+from docs_assistant.text.strings import clip, listed, one_line, stamp
 
 LEVELS = ("beginner", "intermediate", "advanced")
 LANGUAGE, LEVEL, GOALS = "user:language", "user:difficulty_level", "user:learning_goals"
 TOPICS, SCORES, READ, QUIZ = "user:topics_covered", "user:quiz_scores", "user:pages_read", "user:open_quiz"
+TOPIC = "current_topic"
 MAX_TOPICS = 500
 _WEAK, _STRONG = 70, 85
 _GRADES = (("A", 90), ("B", 80), ("C", 70), ("D", 60))
@@ -41,20 +42,20 @@ async def start_learning_session(topic: str, *, tool_context: ToolContext) -> Re
     """Begin a lesson on a topic, from the docs."""
     topic, state = checked(topic, "topic", 200), tool_context.state
     library, version = await _docs(topic, tool_context)
-    passages = _passages(library, topic, version)
+    passages = await _passages(library, topic, version)
     level = state.get(LEVEL) or LEVELS[0]
     shown = passages[: 2 + LEVELS.index(level)]
     if level == LEVELS[0]:  # in the order in which the page explains things
         shown.sort(key=lambda each: (each.page != passages[0].page, each.line))
-    started = datetime.now().astimezone().isoformat(timespec="seconds")
-    state.update({"current_topic": topic, "session_start_time": started})
+    started = stamp(time.time())
+    state.update({TOPIC: topic, "session_start_time": started})
     state[READ] = list(dict.fromkeys([*state.get(READ, []), *(each.page for each in shown)]))[-MAX_TOPICS:]
     return {
         "topic": topic,
         "started_at": started,
         "difficulty_level": state.get(LEVEL),
         "language": state.get(LANGUAGE),
-        "passages": [lookups.described(library, each) for each in shown],
+        "passages": [lookups.described(each, library.versions) for each in shown],
     }
 
 
@@ -134,7 +135,7 @@ async def get_recommendations(*, tool_context: ToolContext) -> Result:
         {
             "topic": topic,
             "reason": reason,
-            "page": next((each.page for each in _passages(library, topic, version)), None),
+            "page": next(iter([each.page for each in await _passages(library, topic, version)]), None),
         }
         for topic, reason in wanted
     ]
@@ -159,7 +160,7 @@ async def make_quiz(topic: str, *, tool_context: ToolContext) -> Result:
     """Make a quiz from the docs' commands and flags. Past scores make it harder or easier."""
     topic, state = checked(topic, "topic", 200), tool_context.state
     library, version = await _docs(topic, tool_context)
-    passages = _passages(library, topic, version)
+    passages = await _passages(library, topic, version)
     chance, level = random.Random(), _quiz_level(topic, state)
     pages = [page.path for page in library.pages() if page.path not in {each.page for each in passages[:1]}]
     others = [each for page in chance.sample(pages, min(len(pages), 10)) for each in library.passages_of(page)[:10]]
@@ -208,19 +209,18 @@ def answer_quiz(answers: list[str], *, tool_context: ToolContext) -> Result:
 
 async def _docs(topic: str, context: ToolContext) -> tuple[Library, str | None]:
     """The docs, and the version that the learner gave the docs agent."""
-    resources = resources_of(context)
+    resources = Turn.of(context).resources
     library = resources.library
     await asyncio.to_thread(library.refresh, topic)
-    state = await resources.memory.read(transcripts.user_state, names.DOCS, context.user_id)
-    return library, library.versions.resolve(lookups.own_version(library, state) or "")
+    return library, library.versions.resolve(await resources.saved_version(context.user_id) or "")
 
 
-def _passages(library: Library, topic: str, version: str | None) -> list[Passage]:
+async def _passages(library: Library, topic: str, version: str | None) -> list[Passage]:
     """The best passages on a topic, then the rest of the best one's page."""
-    finding = library.consult(topic, version)
-    if finding.verdict == "not_found":
+    finding = await asyncio.to_thread(library.consult, Question(topic), version)
+    if finding.reason is Reason.NO_MATCH:
         return []
-    close = [hit.passage for hit in finding.hits if hit.score > finding.hits[0].score - 3]
+    close = [each.passage for each in finding.candidates if each.score > finding.candidates[0].score - 3]
     page = [each for each in library.passages_of(close[0].page) if library.versions.allows(each.scope, version)]
     return list(dict.fromkeys(close + sorted(page, key=lambda each: abs(each.line - close[0].line))))[:8]
 

@@ -1,11 +1,9 @@
-"""`web`: ADK's own web UI, on loopback, over the same database, memory and plugins."""
+"""ADK's own web UI, on loopback, over the same database, memory and plugins."""
 
 import json
 import socket
-import sys
 import tempfile
-import webbrowser
-from argparse import Namespace
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlencode
 
@@ -17,10 +15,10 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, RedirectResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from docs_assistant.agents import apps, registry, turn
+from docs_assistant.agents import apps, registry
 from docs_assistant.agents.resources import Resources
+from docs_assistant.agents.running import turn_lock
 from docs_assistant.agents.sessions import SessionStore
-from docs_assistant.cli import console
 from docs_assistant.errors import InputError
 from docs_assistant.records import names
 
@@ -64,17 +62,18 @@ class _AsThisUser:
             async def replay() -> Message:
                 return unread.pop() if unread else await receive()
 
-            async with turn.holding(self._sessions, *_addressed(unread[0]["body"])):
+            async with turn_lock(self._sessions, *_addressed(unread[0]["body"])):
                 await self._app(scope, replay, send)
         else:
             await self._app(scope, receive, send)
 
 
-async def serve(options: Namespace, resources: Resources) -> None:
+async def serve(resources: Resources, port: int | None, announce: Callable[[str], None]) -> None:
+    """`announce` is given the address to open, once that listens."""
     sessions = SessionStore(resources.memory)
     await sessions.prepare_tables()
     registry.register(resources)
-    listener = _listen(options.port)
+    listener = _listen(port)
     port = listener.getsockname()[1]
     with listener, tempfile.TemporaryDirectory() as empty:  # ADK would read code and write files in its agents' folder
         app = get_fast_api_app(
@@ -88,11 +87,7 @@ async def serve(options: Namespace, resources: Resources) -> None:
             bind_host=_HOST,
             port=port,
         )
-        address = f"http://{_HOST}:{port}/dev-ui/?" + urlencode({"app": names.DOCS, "userId": resources.settings.user})
-        console.remark("Anyone who can log in to this machine can open this. Ctrl-C stops it.")
-        print(address, flush=True)
-        if sys.stdout.isatty() and not options.no_browser:
-            webbrowser.open(address)
+        announce(f"http://{_HOST}:{port}/dev-ui/?" + urlencode({"app": names.DOCS, "userId": resources.settings.user}))
         config = uvicorn.Config(_AsThisUser(app, resources.settings.user, sessions), log_config=None, access_log=False)
         await uvicorn.Server(config).serve([listener])
 

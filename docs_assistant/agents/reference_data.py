@@ -25,13 +25,3 @@ def attach(request: LlmRequest, data: dict[str, Any]) -> None:
     request.contents[at] = types.Content(
         role="user", parts=[types.Part(text=text), *(request.contents[at].parts or ())]
     )
-
-
-def detach(message: types.Content) -> tuple[dict[str, Any], types.Content]:
-    """The data, and the message as the user sent it."""
-    first, *rest = message.parts or [types.Part()]
-    if not rest or not (first.text or "").startswith(_OPEN):
-        return {}, message
-    return json.loads((first.text or "").removeprefix(_OPEN).removesuffix(_CLOSE)), types.Content(
-        role="user", parts=rest
-    )

@@ -1,8 +1,7 @@
-"""`mcp`: the same docs and memory, for coding agents."""
+"""An MCP server on stdio: the same docs and memory, for coding agents."""
 
 import asyncio
 import time
-from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -10,15 +9,14 @@ from typing import Any
 from docs_assistant import __version__
 from docs_assistant.agents.docs import lookups
 from docs_assistant.agents.resources import Resources
-from docs_assistant.cli import console
-from docs_assistant.cli.docs import saved_version
 from docs_assistant.errors import AssistantError
-from docs_assistant.memory.facts import Fact, Source
+from docs_assistant.library.query import Question
+from docs_assistant.memory.facts import Source
 from docs_assistant.records import names
-from docs_assistant.text.strings import checked_message, clip
+from docs_assistant.text.strings import checked_message, clip, stamp
 
 
-async def serve(options: Namespace, resources: Resources) -> None:
+async def serve(resources: Resources) -> None:
     try:
         from mcp.server.mcpserver import MCPServer
         from mcp.server.mcpserver.exceptions import ToolError
@@ -43,28 +41,24 @@ async def serve(options: Namespace, resources: Resources) -> None:
         """Find the passages that answer a question, for `version` or else the version that the user runs."""
         with explaining():
             await asyncio.to_thread(library.refresh, checked_message(query, "query"))
-            return lookups.search(library, query, version or await saved_version(resources))
+            version_used = version or await resources.saved_version(user)
+            return (await asyncio.to_thread(lookups.search, library, Question(query), version_used)).as_result()
 
     @server.tool()
     async def read_page(page: str, line: int = 1, version: str = "") -> dict[str, Any]:
         """Read a page of the docs from a line on, as far as fits."""
         with explaining():
             await asyncio.to_thread(library.refresh)
-            return lookups.read(
-                library, page, line, library.checked_version(version) if version else await saved_version(resources)
-            )
+            version_used = library.checked_version(version) if version else await resources.saved_version(user)
+            return (await asyncio.to_thread(lookups.read, library, page, line, version_used)).as_result()
 
     @server.tool()
     async def recall(query: str) -> dict[str, Any]:
         """Search the facts about the user, and their earlier conversations with the docs assistant."""
         with explaining():
-            found = [each.item for each in await memory.search(names.DOCS, user, checked_message(query, "query"))]
-        times = [console.stamp(item.made_at if isinstance(item, Fact) else item.at) for item in found]
-        return {
-            "memories": [
-                {"id": item.id, "text": clip(item.text, 1000), "at": at} for item, at in zip(found, times, strict=True)
-            ]
-        }
+            found = await memory.search(names.DOCS, user, checked_message(query, "query"))
+        memories = [{"id": each.item.id, "text": clip(each.item.text, 1000), "at": stamp(each.at)} for each in found]
+        return {"memories": memories}
 
     @server.tool()
     async def remember(text: str) -> dict[str, Any]:

@@ -1,0 +1,74 @@
+"""Beginning a `Turn` from ADK's context."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models.llm_request import LlmRequest
+from google.adk.plugins.base_plugin import BasePlugin
+from google.adk.tools.function_tool import FunctionTool
+from google.adk.tools.tool_context import ToolContext
+
+from docs_assistant.agents import dialogue
+from docs_assistant.agents.events import piped_text, typed_text
+from docs_assistant.agents.memory_service import lasting_memory
+from docs_assistant.agents.plugins import remembering
+from docs_assistant.agents.resources import Resources
+from docs_assistant.agents.turn import KEY, Turn
+from docs_assistant.records import names
+
+_RESOURCES_PLUGIN = "resources"
+
+
+class ResourcesPlugin(BasePlugin):
+    """An App's docs and database, which go before those that its agent was built with. So the one public
+    `root_agent` can serve several Runners."""
+
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(_RESOURCES_PLUGIN)
+        self.resources = resources
+
+
+@dataclass(frozen=True)
+class Turns:
+    """Begins one agent's turns."""
+
+    turn_class: type[Turn]
+    resources: Resources
+
+    async def begin(self, callback_context: CallbackContext) -> None:
+        """The agent's `before_agent_callback`."""
+        context, invocation = callback_context, callback_context.get_invocation_context()
+        of_app = invocation.plugin_manager.get_plugin(_RESOURCES_PLUGIN)
+        memory = lasting_memory(invocation.memory_service)
+        may_remember = memory is not None and not context.custom_metadata.get(names.OFF_THE_RECORD)
+        earlier = [event for event in context.session.events if event.invocation_id != context.invocation_id]
+        turn = self.turn_class(
+            resources=of_app.resources if isinstance(of_app, ResourcesPlugin) else self.resources,
+            message=typed_text(context.user_content),
+            message_id=next((event.id for event in reversed(context.session.events) if event.author == "user"), ""),
+            piped=piped_text(context.user_content),
+            history=dialogue.latest_exchanges(earlier),
+            state=context.session.state,
+            memory=memory,
+            may_remember=may_remember,
+            is_remembered=may_remember and invocation.plugin_manager.get_plugin(remembering.PLUGIN) is not None,
+        )
+        await asyncio.to_thread(turn.understand)  # which also lets Ctrl-C be heard during a first indexing
+        context.custom_metadata[KEY] = turn
+
+
+class TurnTool(FunctionTool):
+    """A tool that works on the turn. A model is offered it only where `is_offered` says that it can work."""
+
+    def __init__(self, func: Callable[..., Any], turns: Turns, is_offered: Callable[[Any], object] = bool) -> None:
+        super().__init__(func)
+        self._turns, self._is_offered = turns, is_offered
+
+    async def process_llm_request(self, *, tool_context: ToolContext, llm_request: LlmRequest) -> None:
+        if not self._turns.turn_class.find(tool_context):  # in an agent of the user's own, without our callbacks
+            await self._turns.begin(tool_context)
+        if self._is_offered(Turn.of(tool_context)):
+            await super().process_llm_request(tool_context=tool_context, llm_request=llm_request)

@@ -1,0 +1,99 @@
+"""After `load_memory`, for every model: pair what it found into exchanges, and check them against today's docs."""
+
+import asyncio
+from typing import Any
+
+from google.adk.memory.memory_entry import MemoryEntry
+from google.adk.tools.base_tool import BaseTool
+from google.adk.tools.load_memory_tool import LoadMemoryResponse
+from google.adk.tools.tool_context import ToolContext
+
+from docs_assistant import wording
+from docs_assistant.agents import dialogue
+from docs_assistant.agents.docs import lookups
+from docs_assistant.agents.docs.recollection import RecalledExchange
+from docs_assistant.agents.docs.turn import DocsTurn
+from docs_assistant.agents.events import typed_text
+from docs_assistant.library.query import Question
+from docs_assistant.records import stored
+from docs_assistant.records.answer import Answer, Basis, Outdated
+from docs_assistant.text import words
+
+_MOST_LOOKED_UP_AGAIN = 2
+_WORDS_FOR_DOCS_NOW = 60
+
+
+async def check_recalled(tool: BaseTool, args: dict[str, Any], tool_context: ToolContext, tool_response: Any) -> None:
+    """The agent's `after_tool_callback`."""
+    if not isinstance(tool_response, LoadMemoryResponse):
+        return
+    turn, entries = DocsTurn.of(tool_context), tool_response.memories
+    replies = {entry.id for entry in entries if entry.id and not _is_users(entry)}
+    answers = {} if turn.memory else await dialogue.stored_answers(tool_context, replies)
+    found = await asyncio.to_thread(_checked, turn, entries, answers)
+    for entry, each in zip(entries, found, strict=True):
+        if each.outdated:
+            entry.custom_metadata = entry.custom_metadata | {"out_of_date": _described(each.outdated)}
+    turn.recalled = [*(turn.recalled or ()), *_paired(entries, found)]
+
+
+def _checked(turn: DocsTurn, entries: list[MemoryEntry], answers: dict[str, Answer]) -> list[RecalledExchange]:
+    """Each entry as half of an exchange."""
+    halves, lookups_left = [], _MOST_LOOKED_UP_AGAIN
+    for entry in entries:
+        half = RecalledExchange(on=(entry.timestamp or "")[:10], ids=[entry.id] if entry.id else [])
+        halves.append(half)
+        if _is_users(entry):
+            half.message = typed_text(entry.content)
+            continue
+        half.reply, half.basis = typed_text(entry.content), stored.basis_of(entry.custom_metadata)
+        if answer := answers.get(entry.id or ""):
+            half.kind, half.basis = answer.reason.kind, answer.basis
+        half.outdated = _outdated(turn, half.basis) if half.basis else None
+        if half.basis and half.outdated and lookups_left:
+            version = turn.library.versions.resolve(turn.version or "")
+            now = lookups.search(turn.library, Question(half.basis.query), version, _WORDS_FOR_DOCS_NOW)
+            half.outdated, lookups_left = half.outdated.but(current=now.answer), lookups_left - 1
+    return halves
+
+
+def _outdated(turn: DocsTurn, basis: Basis) -> Outdated | None:
+    if basis.product != turn.library.site.product:
+        return None
+    if basis.version and basis.version != turn.version:
+        return Outdated(kind="version_changed", version_then=basis.version, version_now=turn.version)
+    for citation in basis.passages:
+        current = turn.library.passages_of(citation.page)
+        if citation.fingerprint not in {passage.fingerprint for passage in current}:
+            return Outdated(kind="page_changed" if current else "page_gone", page=citation.page)
+    return None
+
+
+def _described(outdated: Outdated) -> dict[str, Any]:
+    """For a chat model."""
+    described = {"because": wording.why_outdated(outdated), "docs_now": wording.docs_now(outdated)}
+    sources = [each.as_source() for each in outdated.current.sources[:3]] if outdated.current else None
+    return described if sources is None else described | {"passages": sources}
+
+
+def _paired(entries: list[MemoryEntry], halves: list[RecalledExchange]) -> list[RecalledExchange]:
+    """Oldest first, each reply with its message: by turn where memory records that, otherwise by time."""
+    in_order = sorted(
+        zip(entries, halves, strict=True), key=lambda pair: (pair[0].timestamp or "", not pair[1].message)
+    )
+    exchanges: list[RecalledExchange] = []
+    last_turn = None
+    for entry, half in in_order:
+        this_turn = entry.custom_metadata.get("invocation_id")
+        if half.reply and exchanges and not exchanges[-1].reply and this_turn == last_turn:
+            asked = exchanges.pop()
+            half.message, half.on, half.ids = asked.message, asked.on, asked.ids + half.ids
+        if half.basis and len(words.words(half.basis.query)) > len(words.words(half.message)):
+            half.message = half.basis.query  # "1.x" or "and for staging?" says little of what was asked
+        exchanges.append(half)
+        last_turn = this_turn
+    return exchanges
+
+
+def _is_users(entry: MemoryEntry) -> bool:
+    return entry.author in (None, "user")

@@ -1,0 +1,126 @@
+"""The docs agent's `Turn`: the user's version, where the dialogue stands, and what has been looked up."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from docs_assistant.agents.dialogue import Exchange
+from docs_assistant.agents.docs.lookups import PageText, Search
+from docs_assistant.agents.docs.recollection import RecalledExchange
+from docs_assistant.agents.turn import Turn
+from docs_assistant.library.library import Library
+from docs_assistant.library.query import Question
+from docs_assistant.records import names
+from docs_assistant.records.answer import Answer, Gap, Pending
+from docs_assistant.records.reasons import Kind, Reason, Status
+from docs_assistant.text.gist import gist
+from docs_assistant.text.strings import clip, one_line
+from docs_assistant.understanding.interpretation import Intent, Interpretation, Situation
+
+_TURNS_THAT_A_QUESTION_WAITS = 3
+_PIPED_CHARS = 8000
+_QUERY_CHARS = 500
+_ASKS_FOR_VERSION = (Reason.VERSION_MATTERS, Reason.VERSION_NOT_COVERED, Reason.VERSION_AWAITED)
+
+
+@dataclass(kw_only=True)
+class DocsTurn(Turn):
+    lookups: list[Search | PageText] = field(default_factory=list)
+    """All that the model has been given from the docs, in order."""
+    reference_docs: dict[str | None, dict[str, Any]] = field(default_factory=dict)
+    """The passages that went with a chat model's request, for each version that was the user's during the turn."""
+    recalled: list[RecalledExchange] | None = None
+    """What `load_memory` found; None until it is called."""
+
+    @property
+    def library(self) -> Library:
+        return self.resources.library
+
+    @property
+    def version(self) -> str | None:
+        return self.library.saved_version(self.state)
+
+    def understand(self) -> None:
+        self.library.refresh(gist(self.message))  # which versions there are shapes what a message can mean
+        super().understand()
+
+    def situation(self) -> Situation:
+        return self._situation(awaits_version=self.waiting is not None and not self.version, piped=self.piped)
+
+    @cached_property
+    def waiting(self) -> Pending | None:
+        """The question that was lately met with "which version?", if no version has been saved since."""
+        for exchange in reversed(self.history[-_TURNS_THAT_A_QUESTION_WAITS:]):
+            if exchange.answer and (pending := exchange.answer.pending):
+                has_reading = exchange.answer.subject is not None
+                question = pending.question if has_reading else self._read_again(exchange).question
+                if question and question != names.BLANK:
+                    return pending.but(question=question, choices=pending.choices or self.library.versions.known)
+            elif self.library.version_key in exchange.changed_state:
+                break
+        return None
+
+    @cached_property
+    def question(self) -> Question | None:
+        """What to ask the docs: the message's own question with what it leans on, or the one that was waiting."""
+        meant = self.interpretation
+        if meant.question is None:
+            names_version = meant.has(Intent.VERSION_CLAIM) or meant.has(Intent.VERSION_MENTION)
+            return Question(self.waiting.question) if self.waiting and names_version else None
+        followed = self._last_subject() if meant.has(Intent.FOLLOW_UP) and not self.piped else ""
+        context = f"{meant.setting} {_gist_of_piped(self.piped) or followed}".strip()
+        if not meant.question:
+            return Question(context)
+        return Question(meant.question, context, self._last_cited_pages() if followed else ())
+
+    def complete(self, answer: Answer) -> Answer:
+        reason = answer.reason
+        answer = answer.but(product=self.library.site.product, user_version=self.version, subject="")
+        if reason.kind is Kind.FORGETTING:  # this event is stored after the blanking, so it must not repeat the message
+            return answer
+        answer = answer.but(subject=self.interpretation.subject)
+        if reason in _ASKS_FOR_VERSION:
+            return answer.but(pending=self._pending(answer))
+        if reason.kind is not Kind.ADVICE or not self.lookups:
+            return answer
+        searches = [each for each in self.lookups if isinstance(each, Search)]
+        answer = answer.but(query=one_line(searches[0].answer.query if searches else self.message, _QUERY_CHARS))
+        is_private = self.piped or "\n" in self.message.strip()  # a paste must not reach the docs' owner
+        if reason.status in (Status.NOT_FOUND, Status.UNCERTAIN) and not is_private:
+            closest = next((each.closest_page for each in reversed(self.lookups) if each.closest_page), None)
+            return answer.but(docs_gap=Gap(product=answer.product, question=answer.query, closest_page=closest))
+        return answer
+
+    def state_after(self, answer: Answer) -> dict[str, Any]:
+        sources = {names.SOURCES: [each.as_source() for each in answer.sources]}
+        return sources | ({names.UNVERIFIED: list(answer.unverified)} if answer.unverified else {})
+
+    def _pending(self, answer: Answer) -> Pending:
+        pending = answer.pending or self.waiting or Pending(kind="version")
+        return pending.but(question=one_line(self.question.text, _QUERY_CHARS)) if self.question else pending
+
+    def _last_subject(self) -> str:
+        """Of the latest message that stood on its own."""
+        for exchange in reversed(self.history):
+            subject = exchange.answer.subject if exchange.answer else None
+            subject = self._read_again(exchange).subject if subject is None else subject
+            if subject := one_line(f"{subject.replace(names.BLANK, '')} {_gist_of_piped(exchange.piped)}", 300):
+                return subject
+        return ""
+
+    def _last_cited_pages(self) -> tuple[str, ...]:
+        answer, product = self.history[-1].answer, self.library.site.product
+        return tuple(each.page for each in answer.citations if each.docs in ("", product)) if answer else ()
+
+    def _read_again(self, exchange: Exchange) -> Interpretation:
+        """For an earlier turn that left no reading of its message: it broke off, or release 1.0 stored it."""
+        situation = self._situation(awaits_version=False, piped=exchange.piped)
+        return self.resources.interpreter.interpret(exchange.message, situation)
+
+    def _situation(self, *, awaits_version: bool, piped: str) -> Situation:
+        versions = self.library.versions
+        return Situation(self.library.site.product, bool(versions), versions.known, awaits_version, bool(piped))
+
+
+def _gist_of_piped(piped: str) -> str:
+    return gist(clip(piped, _PIPED_CHARS))

@@ -1,0 +1,52 @@
+"""All that we know of how ADK stores sessions: its tables, and the JSON of its events. No other module may know it.
+
+We go behind ADK's back to list sessions without importing it, which takes seconds, and to delete what it cannot.
+tests/test_adk_contract.py fails when an upgrade of ADK changes anything that this relies on.
+"""
+
+from docs_assistant.database.adk.events import Edits, Holder, Json, StoredEvent, ToolMessage, other_fields
+from docs_assistant.database.adk.tables import (
+    MARKER_TABLE,
+    TABLES,
+    StateRow,
+    StoredSession,
+    copy_tables,
+    delete_session,
+    delete_user,
+    edit_state,
+    events_mentioning,
+    has_tables,
+    is_older_layout,
+    prepare,
+    read_events,
+    read_sessions,
+    read_state,
+    undo_turn,
+    write_event,
+)
+
+__all__ = [
+    "MARKER_TABLE",
+    "TABLES",
+    "Edits",
+    "Holder",
+    "Json",
+    "StateRow",
+    "StoredEvent",
+    "StoredSession",
+    "ToolMessage",
+    "copy_tables",
+    "delete_session",
+    "delete_user",
+    "edit_state",
+    "events_mentioning",
+    "has_tables",
+    "is_older_layout",
+    "other_fields",
+    "prepare",
+    "read_events",
+    "read_sessions",
+    "read_state",
+    "undo_turn",
+    "write_event",
+]

@@ -1,0 +1,1 @@
+"""Measuring how well a docs folder answers a file of questions."""

@@ -1,0 +1,157 @@
+"""The lines of `memory export`, and reading them back."""
+
+import json
+import time
+from collections.abc import Callable, Iterator, Sequence
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
+
+from docs_assistant.errors import InputError
+from docs_assistant.memory import episodes, summaries, transfer
+from docs_assistant.memory.episodes import Episode
+from docs_assistant.memory.facts import Fact
+from docs_assistant.memory.store import Memory
+from docs_assistant.memory.transfer import Bundle
+from docs_assistant.notices import Progress
+from docs_assistant.records.outside import first_problem
+from docs_assistant.records.statement import Statement
+from docs_assistant.text.masking import mask, mask_data
+from docs_assistant.text.strings import MAX_ID_CHARS, digest, repair
+
+FORMAT = 1
+
+_Text = Annotated[str, AfterValidator(repair)]
+_Number = Annotated[float, Field(ge=0, lt=2**35)]  # as a time, that is past the year 3000
+
+
+class _Line(BaseModel, strict=True):
+    """What every kind of line has. All but `text` may be left out, or null."""
+
+    format: int = FORMAT
+    app: _Text | None = None
+    kind: Literal["fact", "episode", "summary"] = "fact"
+    id: _Text | None = None
+    text: _Text
+    session_id: _Text = ""
+    event_id: _Text = ""
+    metadata: dict[str, Any] = Field(default_factory=dict)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, written: Any) -> Any:
+        if isinstance(written, dict):
+            return {key: value for key, value in written.items() if value is not None}
+        return written
+
+
+class _EpisodeLine(_Line):
+    invocation_id: _Text = ""
+    author: _Text = "user"
+    role: _Text = "user"
+    at: _Number = Field(default_factory=time.time)
+
+
+class _FactLine(_Line):
+    topic: _Text | None = None
+    value: _Text | None = None
+    confidence: _Number = 1.0
+    origin: _Text = "imported"
+    made_at: _Number = Field(default_factory=time.time)
+    used_at: _Number = Field(default_factory=time.time)
+    uses: int = Field(default=0, ge=0, lt=2**31)
+    ended_at: _Number = 0.0
+
+
+_KINDS: dict[str, type[_Line]] = {"fact": _FactLine, "episode": _EpisodeLine, "summary": _Line}
+
+
+async def export_lines(memory: Memory, user: str, apps: Sequence[str]) -> list[dict[str, Any]]:
+    return [line for app in apps for line in _lines(app, await memory.read(transfer.gather, app, user))]
+
+
+async def import_lines(memory: Memory, user: str, apps: Sequence[str], text: str, progress: Progress) -> int:
+    """Every line is checked before any is stored. Returns how many items were new."""
+    bundles: dict[str, Bundle] = {}
+    for number, written in enumerate(text.split("\n"), 1):
+        if written.strip():
+            line = _parsed(written, number, apps)
+            _add(line, bundles.setdefault(line.app or apps[0], Bundle()), memory.read_fact)
+    added = await memory.write(lambda db: sum(transfer.restore(db, app, user, each) for app, each in bundles.items()))
+    for app in bundles:
+        await memory.embed_all(app, user, progress)
+    return added
+
+
+def _lines(app: str, bundle: Bundle) -> Iterator[dict[str, Any]]:
+    head = {"format": FORMAT, "app": app}
+    yield from ({"kind": "fact", **vars(each), **head} for each in bundle.facts)
+    yield from ({"kind": "episode", **vars(each), **head} for each in bundle.episodes)
+    yield from ({"kind": "summary", "id": name, "text": text, **head} for name, text in bundle.summaries.items())
+
+
+def _parsed(written: str, number: int, apps: Sequence[str]) -> _Line:
+    try:
+        fields = json.loads(written)
+        line = _KINDS[_Line.model_validate(fields).kind].model_validate(fields)
+    except ValidationError as error:
+        problem = first_problem(error)
+    except (ValueError, RecursionError):
+        problem = "it is not JSON"
+    else:
+        if not (problem := _problem(line, apps)):
+            return line
+    raise InputError(
+        f"Line {number} cannot be imported: {problem}. Nothing was imported; "
+        "give one record a line, as `memory export` writes them."
+    )
+
+
+def _problem(line: _Line, apps: Sequence[str]) -> str:
+    if line.format > FORMAT:
+        return "a newer docs-assistant wrote it"
+    if line.app and line.app not in apps:
+        return f"its app is none of {', '.join(apps)}"
+    if not line.text.strip():
+        return "it has no text"
+    return "the fact is too long" if line.kind == "fact" and len(line.text) > episodes.MAX_CHARS else ""
+
+
+def _add(line: _Line, bundle: Bundle, read_fact: Callable[[str], Statement]) -> None:
+    if isinstance(line, _FactLine):
+        bundle.facts.append(_fact(line, read_fact(mask(line.text))))
+    elif isinstance(line, _EpisodeLine):
+        bundle.episodes.append(
+            Episode(
+                id=(line.id or "e" + digest(line.text, length=13))[:MAX_ID_CHARS],
+                session_id=line.session_id,
+                event_id=line.event_id,
+                invocation_id=line.invocation_id,
+                author=line.author,
+                role=line.role,
+                text=line.text,
+                at=line.at,
+                metadata=line.metadata,
+            )
+        )
+    else:
+        bundle.summaries[line.id or ""] = line.text[: summaries.MAX_CHARS]
+
+
+def _fact(line: _FactLine, statement: Statement) -> Fact:
+    value = statement.value if line.value is None else line.value
+    return Fact(
+        id=(line.id or "f" + digest(line.text, length=8))[:MAX_ID_CHARS],
+        text=statement.text,
+        topic=mask(statement.topic if line.topic is None else line.topic),
+        value=mask(value) if statement.text == line.text else "",  # if a secret was masked, this may be that secret
+        confidence=min(line.confidence, 1.0),
+        origin=line.origin,
+        session_id=line.session_id,
+        event_id=line.event_id,
+        made_at=line.made_at,
+        used_at=line.used_at,
+        uses=line.uses,
+        ended_at=line.ended_at or None,
+        metadata=mask_data(line.metadata),
+    )

@@ -1,0 +1,160 @@
+"""What a turn comes to. An `Answer` is stored with the turn's last event, and `wording` makes the reply from it.
+
+Later releases read these records, so a field may be added, with a default, but never renamed or retyped.
+"""
+
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from docs_assistant.records.reasons import Kind, Reason, Status
+
+_MOST_IN_BASIS = 3
+
+
+class Record(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with these fields changed."""
+        assert changes.keys() <= type(self).model_fields.keys()  # pydantic would take any name
+        return self.model_copy(update=changes)
+
+
+class Citation(Record):
+    page: str
+    line: int
+    heading: str
+    fingerprint: str = ""
+    """Of the passage's words, by which a later change is noticed."""
+    docs: str = ""
+    """The product whose docs hold the page."""
+
+    def as_source(self) -> dict[str, Any]:
+        """An entry of `last_sources`."""
+        return self.model_dump(include={"page", "line", "heading"})
+
+
+class Excerpt(Record):
+    citation: Citation
+    text: str = ""
+    """The docs' own words. Empty where the reply names the passage without quoting it here."""
+
+
+class VersionNote(Record):
+    """How the quoted passage stands to the user's version."""
+
+    kind: Literal["for_versions", "added_later", "removed", "only_newer", "only_other"]
+    versions: tuple[str, ...]
+    """Those that it is written for, or the one that added or removed what it describes."""
+
+
+class Pending(Record):
+    """What the assistant waits for."""
+
+    kind: Literal["version"]
+    question: str = ""
+    """To be answered once that has come."""
+    choices: tuple[str, ...] = ()
+
+
+class Recollection(Record):
+    """Something that the user said before, with the reply that it got."""
+
+    said: str
+    on: str = ""
+    """A date. Empty for earlier in this session."""
+    reply: str = ""
+    was_question: bool = False
+
+
+class Outdated(Record):
+    """Why a recalled answer no longer holds."""
+
+    kind: Literal["version_changed", "page_changed", "page_gone"]
+    page: str = ""
+    version_then: str = ""
+    version_now: str | None = None
+    current: "Answer | None" = None
+    """What the docs say now, if that was looked up."""
+
+
+class Gap(Record):
+    """A question that the docs did not answer."""
+
+    product: str
+    question: str
+    closest_page: str | None = None
+
+
+class Forgotten(Record):
+    facts: int
+    messages: int
+    other_sessions: int
+
+
+class Basis(Record):
+    """What a reply from the docs rested on. Memory keeps this much of an answer, to tell when it is out of date."""
+
+    product: str
+    version: str | None = None
+    """The user's saved version at the time."""
+    query: str
+    passages: tuple[Citation, ...]
+
+
+class Answer(Record):
+    reason: Reason
+    text: str = Field(default="", exclude=True)
+    """A reply that is not of our wording: a chat model's, or a tool's. The event's content holds it already."""
+
+    product: str = ""
+    version: str | None = None
+    """The one that the answer is for."""
+    user_version: str | None = None
+    query: str = ""
+    """What the docs were searched for."""
+    subject: str | None = None
+    """What a follow-up would be about. Empty if the message was itself one; None if that was not recorded."""
+
+    excerpts: tuple[Excerpt, ...] = ()
+    """The passages that the reply names."""
+    related: tuple[Citation, ...] = ()
+    """The next best, which it does not name."""
+    version_note: VersionNote | None = None
+    missing_words: tuple[str, ...] = ()
+    """What the question names and the docs never do."""
+    unverified: tuple[str, ...] = ()
+    """Commands and flags in a chat model's reply that the docs lack."""
+    docs_gap: Gap | None = None
+
+    recollections: tuple[Recollection, ...] = ()
+    recalled: tuple[str, ...] = ()
+    """The ids of the memories that the reply was made from. Forgetting one blanks this answer."""
+    outdated: Outdated | None = None
+    forgotten: Forgotten | None = None
+
+    pending: Pending | None = None
+
+    @property
+    def status(self) -> Status:
+        return self.reason.status
+
+    @property
+    def citations(self) -> tuple[Citation, ...]:
+        return tuple(excerpt.citation for excerpt in self.excerpts)
+
+    @property
+    def sources(self) -> tuple[Citation, ...]:
+        """Best first."""
+        return self.citations + self.related
+
+    @property
+    def basis(self) -> Basis | None:
+        passages = self.citations[:_MOST_IN_BASIS] or self.related[:1]
+        if self.reason.kind is not Kind.ADVICE or not passages:
+            return None
+        return Basis(product=self.product, version=self.user_version, query=self.query, passages=passages)
+
+
+Outdated.model_rebuild()

@@ -1,0 +1,1 @@
+"""What everyone on a database shares."""
