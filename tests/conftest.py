@@ -18,7 +18,7 @@ from docs_assistant.cli import launch
 from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.inference.encoder import Encoder
 from docs_assistant.library.library import Library
-from tests.support.commands import Processes, Result, Shell, eventually, finish, sql
+from tests.support.commands import ROOT, Processes, Result, Shell, eventually, finish, sql
 from tests.support.providers import Provider
 
 hypothesis.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=80)
@@ -77,6 +77,14 @@ def embeddings(tmp_path_factory):
     if not model.encoder():
         pytest.skip(model.problem)
     return model
+
+
+@pytest.fixture
+def large_sets():
+    """The evaluation data that docs/benchmarks.md describes. It is not in this repository."""
+    if not (folder := os.environ.get("DOCS_ASSISTANT_TEST_DATA")):
+        pytest.skip("no large evaluation sets: set DOCS_ASSISTANT_TEST_DATA to their folder")
+    return ROOT / folder
 
 
 @pytest.fixture

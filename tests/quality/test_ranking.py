@@ -1,0 +1,49 @@
+"""Floors for the quality of answers. Each lies two questions or points below what was measured, since quantized models
+differ a little between processors. Raise them when the figures rise."""
+
+import asyncio
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from docs_assistant import settings
+from docs_assistant.agents.resources import Resources
+from docs_assistant.evaluation import questions, scoring
+from docs_assistant.inference import weights
+
+OWN_SET = Path(__file__).parent
+FLOORS = {
+    "with_embeddings": {"hit@1": 70, "hit@3": 91, "answer": 60, "answered": 58, "found": 72, "declined": 83},
+    "keyword_only": {"hit@1": 52, "hit@3": 70, "answer": 41, "answered": 43, "found": 58, "declined": 83},
+}
+LARGE_FLOORS = {"hit@1": 68, "hit@3": 87, "answer": 45, "answered": 77, "found": 93, "declined": 73}
+
+
+def below(floors, folders, variant="with_embeddings"):
+    outcomes = []
+    for folder in folders:
+        chosen = {"pages": folder / "pages", **({"embeddings": "off"} if variant == "keyword_only" else {})}
+        resources = Resources(replace(settings.load(), **chosen))
+        outcomes += asyncio.run(scoring.ask_all(questions.read(folder / "questions.json"), resources))
+    scores = scoring.percentages(outcomes)
+    return {name: scores[name] for name, floor in floors.items() if scores[name] < floor}
+
+
+@pytest.mark.parametrize("variant", FLOORS)
+def test_answers_on_our_own_set(variant, embeddings):
+    assert below(FLOORS[variant], [OWN_SET], variant) == {}
+
+
+@pytest.mark.parametrize(
+    ("variant", "feature"),
+    [("with_embeddings", "meaning"), ("with_embeddings", "unit_meaning"), ("keyword_only", "words")],
+)
+def test_the_floors_notice_a_feature_that_is_turned_round(variant, feature, embeddings, monkeypatch):
+    used = weights.load("passages", variant)
+    monkeypatch.setitem(used, feature, -used[feature])
+    assert below(FLOORS[variant], [OWN_SET], variant)
+
+
+def test_answers_on_real_docs(large_sets, embeddings):
+    assert below(LARGE_FLOORS, sorted(path.parent for path in large_sets.glob("docs/*/questions.json"))) == {}
