@@ -11,6 +11,8 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
+from docs_assistant.records.answer import Answer
+
 ROOT = Path(__file__).resolve().parents[2]
 EVERYDAY, LAB = "docs_assistant.cli.main", "session_client"
 PROGRAMS = {
@@ -118,6 +120,13 @@ def sql(db, statement):
             await connection.close()
 
     return asyncio.run(run())
+
+
+def stored_answers(db):
+    """Oldest first."""
+    rows = sql(db, "SELECT CAST(event_data AS TEXT) FROM events ORDER BY timestamp")
+    metadata = [json.loads(data).get("custom_metadata", {}) for (data,) in rows]
+    return [Answer.model_validate(each["answer"]) for each in metadata if "answer" in each]
 
 
 def everything_stored(db):
