@@ -33,7 +33,7 @@ class Kind(Enum):
 
 
 class Reason(StrEnum):
-    """`last_reason`. The codes are stored, and docs/lab.md says what each means."""
+    """`last_reason`. The codes are stored, and docs/reasons.md says what each means."""
 
     status: Status
     kind: Kind

@@ -6,7 +6,7 @@ import pytest
 
 from docs_assistant.understanding import claims
 from saved_sessions.record import ROLLBACK
-from tests.support.commands import Turn
+from tests.support.commands import Turn, stored_answers
 
 
 @pytest.mark.parametrize(
@@ -68,13 +68,20 @@ def test_the_line_has_the_contracts_shape(cli):
 
 
 def test_a_bare_version_answers_the_question_that_was_asked(cli):
-    assert cli.ask("How do I roll back?").status == "needs_version"
+    assert cli.ask("How do I roll back?").reason == "version_matters"
     refused = cli.ask("3.0")
-    assert refused.status == "needs_version"
+    assert refused.reason == "version_not_covered"
     assert "user:docuctl_version" not in refused["state"]
     assert "docuctl release revert" in cli.ask("1.x").answer
     assert "docuctl rollback --env" in cli.ask("How does rollback work in 2.x?").answer
     assert "1.x" in cli.ask("which version do we run again").answer
+
+
+def test_a_question_stops_waiting_once_it_has_its_version_or_is_old(cli):
+    for user, between in (("dana", ["1.x"]), ("lee", ["thanks"] * 3)):
+        for message in ("How do I roll back?", *between):
+            cli.ask(message, "-c", "--user", user)
+        assert cli.ask("2.x", "-c", "--user", user).reason == "version_saved"
 
 
 @pytest.mark.parametrize("replies", [["I think 2.1"], ["not sure", "the latest"], ["how do I check?", "two"]])
@@ -85,7 +92,8 @@ def test_the_question_waits_for_a_usable_version(cli, replies):
 
 def test_docs_without_versions_offer_no_version_tool(cli, write):
     turn = cli.ask("I am on acme 1.2. How do I start?", "--pages", write({"a.md": "Start with `acme up`."}))
-    assert (turn.calls, turn.status) == (["search_docs"], "answered")
+    assert (turn.calls, turn.reason) == (["search_docs"], "good_match")
+    assert cli.ask("Which version do I run?", "--pages", "acme").reason == "no_versions"
 
 
 @pytest.mark.parametrize("memory", ["process", "database"])
@@ -105,6 +113,7 @@ def test_ways_of_referring_back(cli, embeddings, memory, followup):
     for user, flags in (("remembering", ["--remember"]), ("forgetting", [])):
         turn = Turn(cli.lab(asked, "--user", user, "--memory", memory, "--followup", followup, *flags).lines[1])
         assert "load_memory" in turn.calls
+        assert (turn.reason == "conversation_recalled") == bool(flags)
         assert ("r77" in turn.answer) == bool(flags)
         assert len(turn.answer.split()) < 80
 
@@ -113,7 +122,7 @@ def test_a_question_that_only_sounds_like_the_past_goes_to_the_docs(cli):
     cli.ask("I run 2.x. How do I read logs?")
     for question in ("How do I roll back to an earlier release?", "How do I check which version I have installed?"):
         assert cli.ask(question).calls == ["search_docs"]
-    assert cli.ask("What did you say about Kubernetes?").status == "not_found"
+    assert cli.ask("What did you say about Kubernetes?").reason == "not_remembered"
 
 
 def test_a_short_follow_up_leans_on_the_turn_before(cli):
@@ -122,32 +131,33 @@ def test_a_short_follow_up_leans_on_the_turn_before(cli):
     assert "14 days" in cli.ask("how long are they kept?", "-c").answer
     assert "docuctl logs" in cli.ask("tell me more", "-c").answer
     assert cli.ask("and E401?", "-c").answer.count("E401") == 1
-    assert cli.ask("what is the capital of France", "-c").status == "not_found"
+    assert cli.ask("what is the capital of France", "-c").reason == "no_match"
 
 
-def test_recalled_advice_is_checked_against_todays_docs(cli, write):
+def test_recalled_advice_is_checked_against_todays_docs(cli, write, home):
     def recalled():
-        return cli.ask("What did you tell me about the cache?", "--pages", pages).answer
+        turn = cli.ask("What did you tell me about the cache?", "--pages", pages)
+        return turn, stored_answers(home / "assistant.db")[-1].outdated
 
     pages = write({"cache.md": "# Cache\n\nClear the cache with `acme wipe`.", "b.md": "Other things."})
     cli.ask("How do I clear the cache?", "--pages", pages)
     write({"cache.md": "\n\n# Cache\n\nClear the cache with `acme wipe`.\n\n## More\n\nUnrelated."})
-    assert "I answered" in recalled()
+    assert recalled()[0].reason == "conversation_recalled"
     write({"cache.md": "# Cache\n\nClear the cache with `acme purge`."})
-    answer = recalled()
-    assert "cache.md has changed" in answer
-    assert "`acme purge`" in answer
-    assert "wipe" not in answer
+    turn, outdated = recalled()
+    assert (turn.reason, outdated.kind, outdated.page) == ("answer_outdated", "page_changed", "cache.md")
+    assert "`acme purge`" in turn.answer
+    assert "wipe" not in turn.answer
     (pages / "cache.md").unlink()
-    assert "cache.md is gone" in recalled()
+    assert recalled()[1].kind == "page_gone"
 
 
-def test_recalled_advice_is_checked_against_the_users_version(cli):
+def test_recalled_advice_is_checked_against_the_users_version(cli, home):
     cli.ask(ROLLBACK)
     cli.ask("We upgraded to 2.1")
-    answer = cli.ask("How did you tell me to roll back?").answer
-    assert "you ran 1.x then, and run 2.x now" in answer
-    assert "docuctl rollback --env production" in answer
+    assert "docuctl rollback --env production" in cli.ask("How did you tell me to roll back?").answer
+    outdated = stored_answers(home / "assistant.db")[-1].outdated
+    assert (outdated.kind, outdated.version_then, outdated.version_now) == ("version_changed", "1.x", "2.x")
 
 
 def test_recall_is_not_remembered_again(cli):

@@ -65,7 +65,7 @@ def test_a_cut_reply_is_truncated(cli, provider, model, flags):
     provider.script = [Step("Run `docuctl rel", cut=True)]
     assert "cut short" in cli("ask", QUESTION, *flags).err
     state = {each["key"]: each["value"] for each in cli.json("state", "show")}
-    assert (state["last_status"], state["last_answer"]) == ("truncated", "")
+    assert (state["last_status"], state["last_reason"], state["last_answer"]) == ("truncated", "cut_short", "")
 
 
 def test_overload_is_retried(cli, provider, model):
@@ -202,17 +202,23 @@ def test_what_load_memory_returns_is_bounded(cli, provider):
 
 
 @pytest.mark.parametrize(
-    ("question", "reply", "status"),
+    ("question", "reply", "reason", "page"),
     [
-        ("How do I roll back?", "Which version do you run, 1.x or 2.x?", "needs_version"),
-        ("How do I bake bread?", "Not in the docs: they cover deploys.", "not_found"),
-        ("My name is Pat.", "Hello, Pat.", "noted"),
+        (QUESTION, ANSWER, "cited", "releases.md"),
+        (QUESTION, "Run `docuctl releases`.", "uncited", "releases.md"),
+        (QUESTION, f"{ANSWER} I could not find a filter.", "partly_declined", "releases.md"),
+        ("How do I deploy docuctl to Heroku?", "Just deploy.", "never_mentioned", "deploy.md"),
+        ("How do I roll back?", "Which version do you run, 1.x or 2.x?", "version_matters", None),
+        ("How do I bake bread?", "Not in the docs: they cover deploys.", "declined", None),
+        ("My name is Pat.", "Hello, Pat.", "statement", None),
+        ("What is my name?", "Pat.", "from_memory", None),
+        ("What did you tell me?", "I found nothing.", "not_remembered", None),
     ],
 )
-def test_a_chat_models_reply_gets_a_status(cli, provider, question, reply, status):
+def test_a_chat_models_reply_gets_a_reason(cli, provider, question, reply, reason, page):
     provider.script = [Step(reply)]
     turn = cli.ask(question, *GEMINI)
-    assert (turn.status, turn.sources) == (status, [])
+    assert (turn.reason, next((each["page"] for each in turn.sources), None)) == (reason, page)
 
 
 def test_commands_that_the_docs_lack_are_named(cli, provider):
@@ -244,3 +250,4 @@ def test_a_tool_that_breaks_fails_the_turn(cli, monkeypatch):
     result = cli("ask", QUESTION, "--json")
     assert (result.status, result.out) == (1, "")
     assert cli.json("sessions", "list")[0]["status"] == "failed"
+    assert {each["key"]: each["value"] for each in cli.json("state", "show")}["last_reason"] == "error"

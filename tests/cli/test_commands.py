@@ -151,8 +151,22 @@ def test_eval_scores_lists_misses_and_can_fail(cli, tmp_path, home):
     assert failed.status == 1
     assert "what does E102 mean" in failed.out
     assert not (home / "assistant.db").exists()
-    (tmp_path / "q.json").write_text('{"questions": [{"question": "a"}]}')
-    assert "not a questions file" in cli("eval", "q.json").refused()
+
+
+@pytest.mark.parametrize(
+    ("content", "says"),
+    [
+        ("{", "not JSON"),
+        ("[]", "not an object"),
+        ('{"questions": []}', "has no questions"),
+        ('{"questions": [{"question": "a"}]}', "questions[0].pages is missing"),
+        ('{"questions": [{"question": " ", "pages": "a.md"}]}', "questions[0].question is not valid"),
+        ('{"questions": [], "unanswerable": [{}]}', "unanswerable[0] is not valid"),
+    ],
+)
+def test_a_wrong_questions_file_is_refused_by_place(cli, tmp_path, content, says):
+    (tmp_path / "q.json").write_text(content)
+    assert says in cli("eval", "q.json").refused()
 
 
 def test_doctor_shows_origins_what_leaves_and_faults_but_no_key(cli, provider, write, embeddings):

@@ -3,7 +3,6 @@ import signal
 
 import pytest
 
-from docs_assistant.errors import InputError
 from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.library import library as library_module
 from docs_assistant.library import loading, scanning, site
@@ -98,10 +97,20 @@ def test_too_many_pages_or_none_are_refused(cli, write, monkeypatch):
     assert "limit" in cli("index", "--pages", write(many(3))).refused()
 
 
-def test_excluded_paths_are_left_out(indexed):
+@pytest.mark.parametrize(
+    ("exclude", "left_out"),
+    [
+        ('["drafts/", "x/old.md", "*.tmp.md"]', "drafts/b.md x/drafts/c.md x/old.md x/y.tmp.md"),
+        ('"/drafts"', "drafts/b.md"),
+        ('["**/drafts/**"]', "drafts/b.md x/drafts/c.md"),
+        (r"['x\old.md', './a.md']", "x/old.md a.md"),
+        ('["x/*.md", "!x/old.md"]', "x/y.tmp.md"),
+    ],
+)
+def test_excluded_paths_are_left_out(indexed, exclude, left_out):
     files = dict.fromkeys(["a.md", "drafts/b.md", "x/drafts/c.md", "x/old.md", "old.md", "x/y.tmp.md"], "Text.")
-    library = indexed(files | {"docs-assistant.toml": 'exclude = ["drafts/", "x/old.md", "*.tmp.md"]'})
-    assert [page.path for page in library.pages()] == ["a.md", "old.md"]
+    library = indexed(files | {"docs-assistant.toml": f"exclude = {exclude}"})
+    assert files.keys() - {page.path for page in library.pages()} == set(left_out.split())
 
 
 @pytest.mark.parametrize(
@@ -118,7 +127,24 @@ def test_the_product_is_worked_out_from_the_folder(write, files, inside, product
     assert (described.product, described.slug) == (product, slug)
 
 
-@pytest.mark.parametrize("content", ["product = ", "product = 3", "versions = [[1]]"])
-def test_a_wrong_config_file_is_named(write, content):
-    with pytest.raises(InputError, match=r"docs-assistant\.toml"):
-        site.describe(write({"docs-assistant.toml": content}))
+@pytest.mark.parametrize(
+    ("content", "says"),
+    [
+        ("product = ", "Cannot read"),
+        ("product = 3", "product is not valid"),
+        ('product = " "', "product is not valid"),
+        ("versions = [[1]]", "versions[0] is not valid"),
+        ('versions = ["1", "2,3"]', "versions[1] is not valid"),
+        ("exclude = true", "exclude[0] is not valid"),
+        ('exclude = "!"', "as in .gitignore"),
+    ],
+)
+def test_a_wrong_config_file_is_named(cli, write, content, says):
+    error = cli("index", "--pages", write({"docs-assistant.toml": content, "a.md": "Text."})).refused()
+    assert "docs-assistant.toml" in error
+    assert says in error
+
+
+def test_a_config_file_is_read_leniently(write, caplog):
+    assert site.describe(write({"docs-assistant.toml": "versions = [2, 1.10]\ntheme = 1"})).versions == ("1.10", "2")
+    assert "Ignoring 'theme'" in caplog.text

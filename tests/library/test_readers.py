@@ -1,11 +1,12 @@
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from docs_assistant.library import passages
 from docs_assistant.library.readers import reader_for
 from docs_assistant.library.units import units_of
 from docs_assistant.library.versions import VersionMarkers
+from docs_assistant.text.strings import decode
 
 
 def read(name, text):
@@ -101,6 +102,31 @@ def test_a_page_reads_the_same_however_it_was_saved(indexed, encoding):
     library = indexed({"A.MD": "# Café\r\n\r\nThe “résumé” flag costs 5 €.\r\n".encode(encoding)})
     (passage,) = library.passages_of("A.MD")
     assert (passage.heading, passage.line, passage.text) == ("Café", 3, "The “résumé” flag costs 5 €.")
+
+
+@pytest.mark.parametrize("name", ["a.md", "a.html"])
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("shift_jis", "ログは三十日間保存されます。"),
+        ("gbk", "日志会保留三十天，之后自动删除。"),
+        ("windows-1251", "Журналы хранятся тридцать дней."),
+        ("euc-kr", "로그는 삼십 일 동안 보관됩니다."),
+        ("windows-1252", "Não é necessário reiniciar após a atualização."),
+        ("utf-8", "├── logs │ └── today → …"),
+    ],
+)
+def test_a_page_in_another_script_is_read_in_its_own_encoding(indexed, name, encoding, text):
+    page = f'<meta charset="{encoding}">\n<p>{text}</p>' if name.endswith("html") else f"{text}\n"
+    assert [each.text for each in indexed({name: page.encode(encoding)}).passages_of(name)] == [text]
+
+
+@given(st.text(st.sampled_from("abc 1.x\n`#+-~{}é’—→日本ü🎉│"), min_size=1))
+@example('Declare it with <meta charset="iso-8859-1">, café.')
+@example("1.x\n")
+@example("a" * 300_000 + "é")
+def test_valid_utf8_is_never_taken_for_anything_else(text):
+    assert decode(text.encode()) == text
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,8 @@ def test_what_is_forgotten_leaves_no_bytes_and_reaches_no_model(cli, db, provide
     fact = cli.json("memory", "list")[0]["id"]
 
     if way == "asking":
-        assert cli.ask("Forget that our cluster is called bluebird").answer.startswith("Forgotten: 1 fact")
+        asked = cli.ask("Forget that our cluster is called bluebird")
+        assert (asked.reason, asked.result["facts"]) == ("forgotten", 1)
     else:
         assert (
             cli(
@@ -128,11 +129,34 @@ def test_export_and_import_are_a_lossless_round_trip(cli, db, provider, tmp_path
 
 
 @pytest.mark.parametrize(
-    "line", ["{", "[]", "{}", '{"text": 3}', '{"text": "a", "made_at": 1e99}', '{"text": "a", "format": 9}']
+    ("line", "says"),
+    [
+        ("{", "not JSON"),
+        ("[" * 100_000, "not JSON"),
+        ("[]", "not an object"),
+        ("{}", "text is missing"),
+        ('{"text": 3}', "text is not valid"),
+        ('{"text": " "}', "no text"),
+        ('{"text": "a", "made_at": 1e99}', "made_at is not valid"),
+        ('{"text": "a", "confidence": NaN}', "confidence is not valid"),
+        ('{"text": "a", "kind": "episode", "at": "noon"}', "at is not valid"),
+        ('{"text": "a", "kind": "dream"}', "kind is not valid"),
+        ('{"text": "a", "app": "shop"}', "its app"),
+        ('{"text": "a", "format": 9}', "newer"),
+    ],
+    ids=lambda value: value[:40],
 )
-def test_one_bad_line_imports_nothing(cli, line):
-    assert "Line 2" in cli("memory", "import", "-", stdin='{"text": "Fine"}\n' + line).refused()
+def test_one_bad_line_imports_nothing(cli, line, says):
+    error = cli("memory", "import", "-", stdin='{"text": "Fine"}\n' + line).refused()
+    assert "Line 2" in error
+    assert says in error
     assert cli.facts() == []
+
+
+def test_an_import_may_leave_fields_out_and_hold_broken_characters(cli):
+    lines = ['{"text": "Caf\\ud800 \\u0000hours", "id": null, "made_at": 5, "extra": 1}', '{"text": "b", "at": "x"}']
+    assert cli.json("memory", "import", "-", stdin="\n".join(lines)) == [{"imported": 2}]
+    assert cli.facts() == ["Caf\ufffd hours", "b"]
 
 
 def test_a_summary_is_extracted_until_a_model_writes_one(cli, provider):

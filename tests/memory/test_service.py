@@ -1,6 +1,8 @@
 """`DatabaseMemoryService`, as any ADK user would use it, on both databases."""
 
 import asyncio
+import subprocess
+import sys
 import time
 
 import pytest
@@ -16,7 +18,7 @@ from hypothesis import strategies as st
 
 from docs_assistant import DatabaseMemoryService
 from saved_sessions.replay import ReplayModel, calling, saying
-from tests.support.commands import as_url
+from tests.support.commands import ROOT, as_url
 from tests.support.secrets import github_token
 
 DAY = 86_400
@@ -160,6 +162,20 @@ async def test_writers_at_the_same_moment_lose_nothing(url):
     )
     assert len(await found(services[0], "gateway")) == 9
     await asyncio.gather(*(service.close() for service in services))
+
+
+def test_rounds_of_writers_and_readers_in_several_processes_all_go_right():
+    command = [sys.executable, "-m", "benchmarks.concurrency", "--processes", "2", "--rounds", "15"]
+    assert subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout.startswith("30 of 30")
+
+
+def test_a_program_that_never_closes_the_service_still_exits():
+    program = """import asyncio, docs_assistant
+service = docs_assistant.DatabaseMemoryService("a.db", embeddings="off")
+print(asyncio.run(service.search_memory(app_name="a", user_id="b", query="c")).memories)"""
+    assert (
+        subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120, check=True).stdout == b"[]\n"
+    )
 
 
 async def test_an_in_memory_database_works_too():

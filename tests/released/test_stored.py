@@ -57,7 +57,7 @@ def test_facts_and_answers_are_recalled_and_checked_against_todays_docs(cli, ses
     assert "helix" in cli.ask("Which editor do I use?").answer
     assert "finance" in cli.ask("What is my role?").answer
     recalled = cli.ask("What did you tell me about the logs?")
-    assert "acme logs --follow" in recalled.answer
+    assert (recalled.reason, "acme logs --follow" in recalled.answer) == ("conversation_recalled", True)
     assert recalled.sources[0] == {"page": "logs.md", "line": 3, "heading": "Logs"}
     write({"logs.md": "# Logs\n\nRead the logs with `acme tail`."})
     assert "acme tail" in cli.ask("What did you tell me about the logs?").answer
