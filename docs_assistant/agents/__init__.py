@@ -1,1 +1,1 @@
-"""The three agents, their models and plugins, and running one turn. Only this package imports ADK."""
+"""The three agents, their models and plugins, and running one turn."""

@@ -1,32 +1,24 @@
 """One reader for each format. Each is imported when a file first needs it."""
 
+from importlib import import_module
 from pathlib import PurePath
 
 from docs_assistant.library.readers.document import Reader
 
-_MARKDOWN = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".mdoc", ".qmd")
-_RST = (".rst", ".rest")
-_HTML = (".html", ".htm", ".xhtml")
-_PLAIN = (".txt", ".text")
-EXTENSIONS = (*_MARKDOWN, *_RST, *_HTML, *_PLAIN)
+# By extension: a module of this package, and its function.
+_READERS = {
+    **dict.fromkeys((".md", ".markdown", ".mdown", ".mkd", ".mdoc", ".qmd"), ("markdown", "read")),
+    ".mdx": ("markdown", "read_mdx"),
+    **dict.fromkeys((".rst", ".rest"), ("rst", "read")),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), ("html", "read")),
+    **dict.fromkeys((".txt", ".text"), ("plain", "read")),
+}
+EXTENSIONS = tuple(_READERS)
 
 
 def reader_for(name: str) -> Reader | None:
-    extension = PurePath(name).suffix.lower()
-    if extension in _MARKDOWN:
-        from docs_assistant.library.readers import markdown
-
-        return markdown.read_mdx if extension == ".mdx" else markdown.read
-    if extension in _RST:
-        from docs_assistant.library.readers import rst
-
-        return rst.read
-    if extension in _HTML:
-        from docs_assistant.library.readers import html
-
-        return html.read
-    if extension in _PLAIN:
-        from docs_assistant.library.readers import plain
-
-        return plain.read
-    return None
+    if not (place := _READERS.get(PurePath(name).suffix.lower())):
+        return None
+    module, function = place
+    reader: Reader = getattr(import_module(f"{__name__}.{module}"), function)
+    return reader
