@@ -11,6 +11,7 @@ from docs_assistant.text.strings import decode, repair
 
 MAX_PAGE_BYTES = 4 * 2**20
 _MAX_INCLUDES = 200
+_ACCENTS_IN_A_ROW = re.compile("[\xa1-\u02dd]{6,}")  # what another script becomes when it is read as a Latin one
 _PARTIAL_FOLDERS = ("", "_includes", "includes", "snippets", "content")
 _PARTIAL_EXTENSIONS = ("", ".inc", ".include", ".part", ".partial", ".snippet", ".tmpl", ".tpl", ".in", ".j2", ".txt")
 
@@ -30,7 +31,19 @@ def read_text(path: Path) -> str:
     text = decode(data)
     if len(re.findall("[\0-\x08\x0e-\x1a\ufffd]", text[:4000])) > max(len(text[:4000]) // 20, 4):
         raise UnreadableError("not a text file")
+    if _is_garbled(text, data):
+        raise UnreadableError("its encoding is mixed, or cannot be told; save it as UTF-8")
     return "\n".join(line.rstrip() for line in repair(text).replace("\xa0", " ").split("\n"))
+
+
+def _is_garbled(text: str, data: bytes) -> bool:
+    """Better left out by name than quoted with its commands misspelt."""
+    as_utf8 = data.decode("utf-8", "replace")
+    if not (broken := as_utf8.count("\ufffd") - data.count("\ufffd".encode())):
+        return False
+    intact = re.findall("[^\0-\x7f\ufeff\ufffd]", as_utf8)
+    is_misread_utf8 = len(intact) > 2 * broken and not set(intact) <= set(text)
+    return is_misread_utf8 or any(len(set(run)) > 3 for run in _ACCENTS_IN_A_ROW.findall(text))
 
 
 def current_stamp(path: Path) -> str:

@@ -121,6 +121,31 @@ def test_a_page_in_another_script_is_read_in_its_own_encoding(indexed, name, enc
     assert [each.text for each in indexed({name: page.encode(encoding)}).passages_of(name)] == [text]
 
 
+ENGLISH = (
+    "The server reads its settings at start, and again whenever the file changes. Nothing else is needed.\n\n" * 30
+)
+
+
+@pytest.mark.parametrize(
+    ("data", "text"),
+    [
+        ((ENGLISH + "Обновите сертификат командой.").encode("cp1251"), "Обновите сертификат командой."),
+        ((ENGLISH + "可以通过环境变量设置代理。").encode("gbk"), "可以通过环境变量设置代理。"),
+        ((ENGLISH + "証明書を更新します。").encode("shift_jis"), "証明書を更新します。"),
+        (
+            b"Copyright \xa9\n\n" + "Run `up --région nord` — it’s “safe”.".encode(),
+            "Run `up --région nord` — it’s “safe”.",
+        ),
+        (b"Stray \xff\n\n" + "ログは三十日間保存されます。".encode(), "ログは三十日間保存されます。"),
+    ],
+    ids=["cp1251", "gbk", "shift_jis", "a stray byte", "a stray byte in Japanese"],
+)
+def test_a_page_of_doubtful_encoding_is_read_rightly_or_skipped_by_name(indexed, data, text):
+    library = indexed({"a.md": data})
+    is_read = any(text in each.text for each in library.passages_of("a.md"))
+    assert is_read != ("save it as UTF-8" in library.report().skipped.get("a.md", ""))
+
+
 @given(st.text(st.sampled_from("abc 1.x\n`#+-~{}é’—→日本ü🎉│"), min_size=1))
 @example('Declare it with <meta charset="iso-8859-1">, café.')
 @example("1.x\n")
