@@ -1,4 +1,4 @@
-"""From an `Answer` to the words of a reply. Nothing reads a reply back, so any sentence here may be reworded."""
+"""From an `Answer` to the words of a reply. No decision rests on them, so any sentence here may be reworded."""
 
 from docs_assistant.records.answer import Answer, Forgotten, Outdated, Recollection
 from docs_assistant.records.reasons import Reason

@@ -32,7 +32,7 @@ class ResourcesPlugin(BasePlugin):
 
 
 @dataclass(frozen=True)
-class Turns:
+class TurnStarter:
     """Begins one agent's turns."""
 
     turn_class: type[Turn]
@@ -59,16 +59,22 @@ class Turns:
         await asyncio.to_thread(turn.understand)  # which also lets Ctrl-C be heard during a first indexing
         context.custom_metadata[KEY] = turn
 
+    async def ensure(self, context: CallbackContext) -> None:
+        """For an agent of the user's own, which may have our tools without our first callback."""
+        if not self.turn_class.find(context):
+            await self.begin(context)
+
 
 class TurnTool(FunctionTool):
     """A tool that works on the turn. A model is offered it only where `is_offered` says that it can work."""
 
-    def __init__(self, func: Callable[..., Any], turns: Turns, is_offered: Callable[[Any], object] = bool) -> None:
+    def __init__(
+        self, func: Callable[..., Any], starter: TurnStarter, is_offered: Callable[[Any], object] = bool
+    ) -> None:
         super().__init__(func)
-        self._turns, self._is_offered = turns, is_offered
+        self._starter, self._is_offered = starter, is_offered
 
     async def process_llm_request(self, *, tool_context: ToolContext, llm_request: LlmRequest) -> None:
-        if not self._turns.turn_class.find(tool_context):  # in an agent of the user's own, without our callbacks
-            await self._turns.begin(tool_context)
+        await self._starter.ensure(tool_context)
         if self._is_offered(Turn.of(tool_context)):
             await super().process_llm_request(tool_context=tool_context, llm_request=llm_request)

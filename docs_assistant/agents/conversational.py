@@ -10,7 +10,7 @@ from google.adk.models.llm_response import LlmResponse
 from google.adk.tools.load_memory_tool import load_memory_tool
 
 from docs_assistant.agents import builtin, commands, memory_tools, models, reference_data
-from docs_assistant.agents.beginning import Turns, TurnTool
+from docs_assistant.agents.beginning import TurnStarter, TurnTool
 from docs_assistant.agents.builtin import Script
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.toolbox import Toolbox
@@ -40,12 +40,16 @@ def build(
         reference_data.attach(llm_request, about_user(turn.state) | {"facts_about_user": facts})
         return None
 
-    turns = Turns(Turn, resources)
+    starter = TurnStarter(Turn, resources)
     return Agent(
         model=models.choose(resources.settings),
         generate_content_config=models.generation(resources.settings.model),
-        tools=[*(TurnTool(tool, turns) for tool in toolbox.presenters), load_memory_tool, *memory_tools.tools(turns)],
-        before_agent_callback=turns.begin,
+        tools=[
+            *(TurnTool(tool, starter) for tool in toolbox.presenters),
+            load_memory_tool,
+            *memory_tools.tools(starter),
+        ],
+        before_agent_callback=starter.begin,
         before_model_callback=[memory_tools.confirm_forgetting, answer_or_brief],
         **identity,
     )

@@ -9,7 +9,7 @@ from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from google.adk.tools.tool_context import ToolContext
 
-from docs_assistant.agents.beginning import Turns, TurnTool
+from docs_assistant.agents.beginning import TurnStarter, TurnTool
 from docs_assistant.agents.concluding import reply_with
 from docs_assistant.agents.turn import Turn
 from docs_assistant.errors import InputError
@@ -71,16 +71,17 @@ async def forget(text: str, tool_context: ToolContext) -> dict[str, Any]:
     return turn.forgotten.model_dump()
 
 
-def tools(turns: Turns) -> list[TurnTool]:
+def tools(starter: TurnStarter) -> list[TurnTool]:
     return [
-        TurnTool(remember, turns, lambda turn: turn.may_remember),
-        TurnTool(forget, turns, lambda turn: turn.memory),
+        TurnTool(remember, starter, lambda turn: turn.may_remember),
+        TurnTool(forget, starter, lambda turn: turn.memory),
     ]
 
 
 def confirm_forgetting(callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:
     """Ends the turn after `forget`. The request still holds the forgotten text, so no model may see it or echo it."""
-    if not (forgotten := Turn.of(callback_context).forgotten):
+    turn = Turn.find(callback_context)
+    if not turn or not (forgotten := turn.forgotten):
         return None
     has_found = forgotten.facts or forgotten.messages or forgotten.other_sessions
     reason = Reason.FORGOTTEN if has_found else Reason.NOTHING_TO_FORGET

@@ -40,8 +40,9 @@ class Turn:
     memory: Memory | None
     """Lasting memory, if the Runner has ours."""
     may_remember: bool
+    """Whether anything of this turn may go there, which `--no-remember` forbids."""
     is_remembered: bool
-    """Whether this turn will be saved to lasting memory without being asked."""
+    """Whether the whole turn will go there when it ends."""
     interpretation: Interpretation = field(init=False)
 
     # What happens as the turn goes on.

@@ -73,31 +73,39 @@ def _blank_session(
         """State holds copies of replies."""
         return BLANK if text in removed_texts else targets.phrases.blanked(text)
 
+    asked = {
+        each.invocation for each in events if each.is_user_message and any(map(targets.phrases.occur_in, each.texts))
+    }
     has_changed = adk.edit_state(connection, row, lambda state: _blanked(state, blank))
     for event in events:
-        edited = event.edited(_edits(event, blank, event.invocation in recalling, targets))
+        turn = event.invocation
+        edited = event.edited(
+            _edits(event, blank, targets, has_recalled=turn in recalling, is_asked_with_phrase=turn in asked)
+        )
         if edited != event:
             adk.write_event(connection, edited)
             has_changed = True
     return has_changed
 
 
-def _edits(event: StoredEvent, blank: Blank, has_recalled: bool, targets: Targets) -> adk.Edits:
+def _edits(
+    event: StoredEvent, blank: Blank, targets: Targets, *, has_recalled: bool, is_asked_with_phrase: bool
+) -> adk.Edits:
     in_text = _everything if event.invocation in targets.turns else blank
 
     def tool_data(message: ToolMessage) -> Json:
         is_copy = targets.every_recall and message.tool in _RECALLING_TOOLS
         return dict(_blanked(message.data, _everything if is_copy else in_text, ids=targets.ids))
 
+    def record(fields: Json) -> Json:
+        """An answer holds what its reply was made from, so it goes as the reply does."""
+        retold = stored.RETOLD_FIELDS if is_asked_with_phrase else ()
+        blanks = {key: _everything if has_recalled or key in retold else in_text for key in fields}
+        return {key: _blanked({key: value}, blanks[key], stored.CODE_FIELDS)[key] for key, value in fields.items()}
+
     def metadata(marks: Json) -> Json:
-        """The answer holds what its reply was made from, so it goes as the reply does."""
-        in_record = _everything if has_recalled else in_text
-        return {
-            key: _blanked(value, in_record, stored.CODE_FIELDS)
-            if key == names.RECORD
-            else _blanked({key: value}, in_text)[key]
-            for key, value in marks.items()
-        }
+        answer = marks.get(names.RECORD)
+        return dict(_blanked(marks, in_text)) | ({names.RECORD: record(answer)} if isinstance(answer, dict) else {})
 
     def state_delta(delta: Json) -> Json:
         own = {key: value for key, value in delta.items() if key.startswith("user:")}

@@ -13,6 +13,9 @@ Json = Mapping[str, Any]
 
 CODE_FIELDS = frozenset({"reason", "kind", "fingerprint"})
 """The fields of a record that hold a code and never anyone's words. Blanking one would make the record unreadable."""
+RETOLD_FIELDS = frozenset({"subject", "pending"})
+"""These hold the turn's message in other words, where a forgotten phrase might not be found. So they are blanked
+whole whenever any of the message is."""
 GAP_FIELD = "docs_gap"
 """Stands in the JSON of every event that records a gap, of any release."""
 

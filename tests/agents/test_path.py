@@ -80,6 +80,13 @@ def test_process_memory_recalls_with_citations_in_any_wording(cli, embeddings, a
     assert "rollback.md:13" in turn.answer
 
 
+def test_process_memory_finds_a_reply_that_shares_no_word_with_the_question(cli, write, monkeypatch):
+    monkeypatch.setitem(wording.SENTENCES, "source", "→")
+    pages = write({"a.md": "# Cache\n\nClear caches using `wipe`."})
+    result = cli.lab("clear caches", "--pages", pages, "--remember", "--followup", "What did you say last time?")
+    assert Turn(result.lines[1]).reason == "conversation_recalled"
+
+
 def test_the_footer_names_each_source_once_in_any_wording(cli, any_wording):
     shown = cli("ask", "How do I list releases?").out
     assert shown.count("releases.md:5") == 1
@@ -116,6 +123,47 @@ def test_forgetting_blanks_an_answers_words_and_leaves_it_readable(cli, db):
     assert not re.search("zebrafish|helix", everything_stored(db))
     assert [each.reason for each in stored_answers(db)] == reasons
     assert {each["key"]: each["value"] for each in cli.json("state", "show")}["last_reason"] == reasons[-1]
+
+
+@pytest.mark.parametrize(
+    ("message", "phrase"),
+    [
+        ("We run docuctl 1.x on the zebrafish cluster", "1.x on the zebrafish cluster"),
+        ("We run docuctl 3.0 so how do I roll back zebrafish?", "3.0 so how do I roll back zebrafish"),
+        (
+            "It drags on. " * 22 + "Zebrafish Quentin Smith is to blame. Remember?",
+            "Zebrafish Quentin Smith is to blame",
+        ),
+    ],
+)
+def test_a_forgotten_phrase_does_not_survive_in_the_answers_retelling(cli, home, message, phrase):
+    cli.ask(message)
+    assert "zebrafish" in str(stored_answers(home / "assistant.db")).lower()
+    cli.json("memory", "forget", "--matching", phrase)
+    assert (
+        "zebrafish" not in str([(each.subject, each.pending) for each in stored_answers(home / "assistant.db")]).lower()
+    )
+
+
+def test_a_reply_that_was_cut_short_is_forgotten_with_what_it_recalled(cli, provider, home):
+    cli.ask("My cluster is called bluefalcon")
+    provider.script = [Step("You named it after an azure bird of", cut=True)]
+    assert cli.ask("What is my cluster called?", *GEMINI).reason == "cut_short"
+    cli.json("memory", "forget", cli.json("memory", "list")[0]["id"])
+    assert "azure bird" not in everything_stored(home / "assistant.db")
+
+
+def test_a_long_question_waits_whole_and_a_forgotten_one_not_at_all(cli):
+    cli.ask("The deploy went out this morning and it is bad. " * 12 + "How do I roll back production to r41?")
+    assert first_place(cli.ask("1.x")) == ("rollback.md", 13)
+    for message in ("How do I roll back production to r41?", "forget that"):
+        cli.ask(message, "-c", "--user", "lee")
+    assert cli.ask("1.x", "-c", "--user", "lee").reason == "version_saved"
+
+
+def test_a_question_that_memory_could_not_answer_is_itself_recalled(cli):
+    assert cli.ask("What is my favourite colour?").reason == "never_told"
+    assert "favourite colour" in cli.ask("what did I ask earlier?", "-c").answer
 
 
 def test_a_chat_models_question_is_kept_waiting_too(cli, provider):
@@ -162,6 +210,8 @@ def test_the_agent_and_its_tools_work_without_our_plugins(home):
     model = ReplayModel(responses=[calling("search_docs", query="list releases"), saying("Done.")])
     events, _ = run_in_plain_runner(Agent(name="theirs", model=model, tools=ours.tools), "Look it up")
     assert events[1].get_function_responses()[0].response["passages"][0]["page"] == "releases.md"
+    bare = ours.clone({"tools": [], "before_agent_callback": None, "model": ReplayModel(responses=[saying("Hello.")])})
+    assert run_in_plain_runner(bare, "Hello")[1]["last_answer"] == "Hello."
     assert not list(home.parent.rglob("*sessions.db"))
 
 

@@ -210,6 +210,7 @@ def test_what_load_memory_returns_is_bounded(cli, provider):
         ("How do I deploy docuctl to Heroku?", "Just deploy.", "never_mentioned", "deploy.md"),
         ("How do I roll back?", "Which version do you run, 1.x or 2.x?", "version_matters", None),
         ("How do I bake bread?", "Not in the docs: they cover deploys.", "declined", None),
+        ("I use zsh. It fails with exit 7", "Not in the docs: that exit status.", "declined", None),
         ("My name is Pat.", "Hello, Pat.", "statement", None),
         ("What is my name?", "Pat.", "from_memory", None),
         ("What did you tell me?", "I found nothing.", "not_remembered", None),

@@ -1,6 +1,7 @@
 """The docs agent, put together. Its callbacks are the path from a message to an answer."""
 
 import asyncio
+from functools import partial
 
 from google.adk.agents import Agent
 from google.adk.agents.callback_context import CallbackContext
@@ -9,8 +10,8 @@ from google.adk.models.llm_response import LlmResponse
 from google.adk.tools.load_memory_tool import load_memory_tool
 
 from docs_assistant.agents import builtin, concluding, memory_tools, models
-from docs_assistant.agents.beginning import Turns, TurnTool
-from docs_assistant.agents.docs import briefing, judging, policy, prompt, recalling, tools
+from docs_assistant.agents.beginning import TurnStarter, TurnTool
+from docs_assistant.agents.docs import briefing, judging, memory_results, policy, prompt, tools
 from docs_assistant.agents.docs.turn import DocsTurn
 from docs_assistant.agents.events import is_reply, typed_text
 from docs_assistant.agents.resources import Resources
@@ -21,7 +22,7 @@ from docs_assistant.text.strings import listed
 
 
 def build(resources: Resources) -> Agent:
-    slug, turns = resources.library.site.slug, Turns(DocsTurn, resources)
+    slug, starter = resources.library.site.slug, TurnStarter(DocsTurn, resources)
     return Agent(
         name=names.DOCS,
         description="Answers questions from a team's docs, for the version that the user runs.",
@@ -29,21 +30,24 @@ def build(resources: Resources) -> Agent:
         generate_content_config=models.generation(resources.settings.model),
         instruction=prompt.instruction(slug),
         tools=[
-            TurnTool(tools.read_page, turns),
-            TurnTool(tools.search_docs, turns),
-            TurnTool(tools.version_tool(slug), turns, lambda turn: turn.library.versions),
+            TurnTool(tools.read_page, starter),
+            TurnTool(tools.search_docs, starter),
+            TurnTool(tools.version_tool(slug), starter, lambda turn: turn.library.versions),
             load_memory_tool,
-            *memory_tools.tools(turns),
+            *memory_tools.tools(starter),
         ],
         output_key=names.ANSWER,
-        before_agent_callback=turns.begin,
-        before_model_callback=[memory_tools.confirm_forgetting, _answer_or_brief],
-        after_tool_callback=recalling.check_recalled,
+        before_agent_callback=starter.begin,
+        before_model_callback=[memory_tools.confirm_forgetting, partial(_answer_or_brief, starter)],
+        after_tool_callback=memory_results.check_recalled,
         after_model_callback=_judge_reply,
     )
 
 
-async def _answer_or_brief(callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:
+async def _answer_or_brief(
+    starter: TurnStarter, callback_context: CallbackContext, llm_request: LlmRequest
+) -> LlmResponse | None:
+    await starter.ensure(callback_context)
     turn = DocsTurn.of(callback_context)
     await memory_tools.facts_about_user(callback_context)
     if llm_request.model == BUILTIN:
@@ -53,8 +57,9 @@ async def _answer_or_brief(callback_context: CallbackContext, llm_request: LlmRe
 
 
 async def _judge_reply(callback_context: CallbackContext, llm_response: LlmResponse) -> None:
-    if is_reply(llm_response) and (reply := typed_text(llm_response.content)):
-        answer = await asyncio.to_thread(judging.judge, DocsTurn.of(callback_context), reply)
+    turn, reply = DocsTurn.find(callback_context), typed_text(llm_response.content)
+    if turn and reply and is_reply(llm_response):
+        answer = await asyncio.to_thread(judging.judge, turn, reply)
         concluding.record(callback_context, llm_response, answer)
         if answer.unverified:
             notice(f"Not in the docs, so check before use: {listed([f'`{each}`' for each in answer.unverified])}.")

@@ -34,8 +34,8 @@ def judge(turn: DocsTurn, reply: str) -> Answer:
     if reason.status not in (Status.ANSWERED, Status.UNCERTAIN) or (reason.kind is Kind.RECALL and not cited):
         return answer
     sources = list(dict.fromkeys([*cited, *_by_overlap(reply, given)]))[:_MOST_SOURCES]
-    # A page that is named without a line is not yet a citation that the reader can follow.
-    with_line = [each for each in sources if each in cited and _lines_named(reply, each.page)]
+    # A passage that is named without its own line is not yet a citation that the reader can follow.
+    with_line = [each for each in sources if each in cited and each.line in _lines_named(reply, each.page)]
     return answer.but(
         excerpts=tuple(Excerpt(citation=turn.library.cite(each)) for each in with_line),
         related=tuple(turn.library.cite(each) for each in sources if each not in with_line),
@@ -49,11 +49,14 @@ def _reason(turn: DocsTurn, reply: str, *, is_cited: bool) -> Reason:
     asks_version = lacks_version and not is_cited and not declines and bool(_ASKS_VERSION.search(reply))
 
     has_stated = turn.has_noted or meant.statements or meant.has(Intent.SMALL_TALK)
-    if has_stated and not is_cited and not meant.has(Intent.DOCS_QUESTION, LIKELY):
+    asks = meant.has(Intent.DOCS_QUESTION, LIKELY) or (declines and meant.question is not None)
+    if has_stated and not is_cited and not asks:
         return Reason.VERSION_AWAITED if asks_version else Reason.STATEMENT
 
     refers_back = meant.has(Intent.ABOUT_PAST, LIKELY)
-    is_about_user = turn.recalled is not None or meant.has(Intent.ABOUT_SELF) or meant.has(Intent.ABOUT_OWN_VERSION)
+    is_about_user = (
+        turn.recalled_exchanges is not None or meant.has(Intent.ABOUT_SELF) or meant.has(Intent.ABOUT_OWN_VERSION)
+    )
     if refers_back or (is_about_user and not is_cited):
         if asks_version:
             return Reason.NO_VERSION_SAVED
@@ -101,7 +104,7 @@ def _by_overlap(reply: str, passages: list[Passage]) -> list[Passage]:
 
 def _unverified(turn: DocsTurn, reply: str, passages: list[Passage]) -> tuple[str, ...]:
     given = [each.text for each in passages]
-    for each in turn.recalled or ():
+    for each in turn.recalled_exchanges or ():
         given += [each.message, each.reply, wording.docs_now(each.outdated) if each.outdated else ""]
     asked = f"{turn.message[-_CHECKED_CHARS:]} {turn.piped[-_CHECKED_CHARS:]}"
     library = turn.library

@@ -25,16 +25,17 @@ _WORDS_FOR_DOCS_NOW = 60
 
 async def check_recalled(tool: BaseTool, args: dict[str, Any], tool_context: ToolContext, tool_response: Any) -> None:
     """The agent's `after_tool_callback`."""
-    if not isinstance(tool_response, LoadMemoryResponse):
+    turn = DocsTurn.find(tool_context)
+    if not turn or not isinstance(tool_response, LoadMemoryResponse):
         return
-    turn, entries = DocsTurn.of(tool_context), tool_response.memories
+    entries = tool_response.memories
     replies = {entry.id for entry in entries if entry.id and not _is_users(entry)}
     answers = {} if turn.memory else await dialogue.stored_answers(tool_context, replies)
     found = await asyncio.to_thread(_checked, turn, entries, answers)
     for entry, each in zip(entries, found, strict=True):
         if each.outdated:
             entry.custom_metadata = entry.custom_metadata | {"out_of_date": _described(each.outdated)}
-    turn.recalled = [*(turn.recalled or ()), *_paired(entries, found)]
+    turn.recalled_exchanges = [*(turn.recalled_exchanges or ()), *_paired(entries, found)]
 
 
 def _checked(turn: DocsTurn, entries: list[MemoryEntry], answers: dict[str, Answer]) -> list[RecalledExchange]:
@@ -48,7 +49,7 @@ def _checked(turn: DocsTurn, entries: list[MemoryEntry], answers: dict[str, Answ
             continue
         half.reply, half.basis = typed_text(entry.content), stored.basis_of(entry.custom_metadata)
         if answer := answers.get(entry.id or ""):
-            half.kind, half.basis = answer.reason.kind, answer.basis
+            half.reason, half.basis = answer.reason, answer.basis
         half.outdated = _outdated(turn, half.basis) if half.basis else None
         if half.basis and half.outdated and lookups_left:
             version = turn.library.versions.resolve(turn.version or "")

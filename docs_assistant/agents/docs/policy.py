@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Generator
 from datetime import date
 
-from docs_assistant import wording
 from docs_assistant.agents.builtin import Call, Result, Script
 from docs_assistant.agents.docs import recollection
 from docs_assistant.agents.docs.lookups import Search
@@ -103,15 +102,20 @@ def _fits(match: Match, *, is_asked_for: bool) -> bool:
 
 def _from_memory(turn: DocsTurn, least: float, *, told_only: bool = False) -> Attempt:
     question = turn.interpretation.question or ""
-    if turn.recalled is None:
-        # ADK's in-process memory matches whole words only. These two are in every reply from the docs.
-        in_every_reply = f"{turn.library.site.product} {wording.SENTENCES['source'].strip(':').lower()}"
-        yield Call("load_memory", {"query": question if turn.memory else f"{question} {in_every_reply}"})
-    exchanges = recollection.with_this_session(turn.recalled or [], turn.history)
+    if turn.recalled_exchanges is None:
+        yield Call("load_memory", {"query": question if turn.memory else f"{question} {_in_every_citation(turn)}"})
+    exchanges = recollection.with_this_session(turn.recalled_exchanges or [], turn.history)
     if told_only:
         exchanges = recollection.statements_among(exchanges, turn.interpretation)
     found = recollection.best(exchanges, turn.interpretation, turn.resources, least)
     return found.as_answer() if found else None
+
+
+def _in_every_citation(turn: DocsTurn) -> str:
+    """ADK's own memory matches whole words only, so "what did we talk about?" alone would find nothing. A cited reply
+    holds its page's extension, however it is worded."""
+    extensions = sorted({page.path.rpartition(".")[2] for page in turn.library.pages()})
+    return " ".join([turn.library.site.product, *extensions])
 
 
 def _own_version(turn: DocsTurn) -> Answer:

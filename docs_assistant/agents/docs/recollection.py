@@ -14,6 +14,7 @@ RELATED, CLOSE, PLAIN = 0.3, 0.5, 0.7
 """How well an exchange matches a question: from sharing its subject to plainly being the one."""
 
 _MESSAGE_CHARS = 1000
+_NOTHING_TO_RECALL = (Reason.NEVER_TOLD, Reason.NO_VERSION_SAVED, Reason.NO_VERSIONS)
 
 
 @dataclass
@@ -24,7 +25,7 @@ class RecalledExchange:
     """A date. Empty for this session."""
     ids: list[str] = field(default_factory=list)
     """Of its entries in memory."""
-    kind: Kind | None = None
+    reason: Reason | None = None
     """Where its answer is at hand."""
     basis: Basis | None = None
     outdated: Outdated | None = None
@@ -51,7 +52,7 @@ def with_this_session(recalled: list[RecalledExchange], history: list[Exchange])
         RecalledExchange(
             message=clip(each.message, _MESSAGE_CHARS),
             reply=clip(each.reply, _MESSAGE_CHARS),
-            kind=each.answer.reason.kind if each.answer else None,
+            reason=each.answer.reason if each.answer else None,
             basis=each.answer.basis if each.answer else None,
         )
         for each in history
@@ -61,7 +62,7 @@ def with_this_session(recalled: list[RecalledExchange], history: list[Exchange])
 
 def statements_among(exchanges: list[RecalledExchange], meant: Interpretation) -> list[RecalledExchange]:
     """What the user said without asking anything. A question with no subject is answered by none of it."""
-    told = [each for each in exchanges if not each.reply or each.kind is Kind.ACKNOWLEDGEMENT]
+    told = [each for each in exchanges if not each.reply or (each.reason and each.reason.kind is Kind.ACKNOWLEDGEMENT)]
     told = [each for each in told if each.message != meant.question and not words.is_question(each.message)]
     return [replace(each, reply="") for each in told] if meant.keywords else []
 
@@ -87,6 +88,6 @@ def best(
 
 def _is_firsthand(exchange: RecalledExchange, interpreter: Interpreter) -> bool:
     """An exchange that was itself about the past would only be a copy of a copy."""
-    if exchange.kind is not None:
-        return exchange.kind not in (Kind.RECALL, Kind.FORGETTING)
+    if exchange.reason:
+        return exchange.reason in _NOTHING_TO_RECALL or exchange.reason.kind not in (Kind.RECALL, Kind.FORGETTING)
     return not interpreter.interpret(exchange.message, Situation()).has(Intent.ABOUT_PAST, LIKELY)

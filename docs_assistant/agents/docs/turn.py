@@ -29,7 +29,7 @@ class DocsTurn(Turn):
     """All that the model has been given from the docs, in order."""
     reference_docs: dict[str | None, dict[str, Any]] = field(default_factory=dict)
     """The passages that went with a chat model's request, for each version that was the user's during the turn."""
-    recalled: list[RecalledExchange] | None = None
+    recalled_exchanges: list[RecalledExchange] | None = None
     """What `load_memory` found; None until it is called."""
 
     @property
@@ -54,7 +54,7 @@ class DocsTurn(Turn):
             if exchange.answer and (pending := exchange.answer.pending):
                 has_reading = exchange.answer.subject is not None
                 question = pending.question if has_reading else self._read_again(exchange).question
-                if question and question != names.BLANK:
+                if question and names.BLANK not in question:
                     return pending.but(question=question, choices=pending.choices or self.library.versions.known)
             elif self.library.version_key in exchange.changed_state:
                 break
@@ -96,8 +96,10 @@ class DocsTurn(Turn):
         return sources | ({names.UNVERIFIED: list(answer.unverified)} if answer.unverified else {})
 
     def _pending(self, answer: Answer) -> Pending:
-        pending = answer.pending or self.waiting or Pending(kind="version")
-        return pending.but(question=one_line(self.question.text, _QUERY_CHARS)) if self.question else pending
+        """A question that was waiting already is not copied: it stays with the turn that asked it."""
+        asked = self.question.text if self.question and self.interpretation.question is not None else ""
+        choices = (answer.pending or self.waiting or Pending(kind="version")).choices
+        return Pending(kind="version", question=asked, choices=choices)
 
     def _last_subject(self) -> str:
         """Of the latest message that stood on its own."""

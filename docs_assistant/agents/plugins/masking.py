@@ -1,5 +1,7 @@
 """Masks secrets before anything is stored, logged or sent to a model."""
 
+import asyncio
+
 from google.adk.agents.invocation_context import InvocationContext
 from google.adk.events import Event
 from google.adk.plugins.base_plugin import BasePlugin
@@ -28,6 +30,9 @@ class MaskingPlugin(BasePlugin):
         self, *, invocation_context: InvocationContext, user_message: types.Content
     ) -> types.Content:
         self._in_docs.clear()
+        return await asyncio.to_thread(self._masked_message, user_message)  # it may be megabytes long
+
+    def _masked_message(self, user_message: types.Content) -> types.Content:
         message = user_message.model_copy(deep=True)
         for part in message.parts or ():
             if part.text and part.text.strip():

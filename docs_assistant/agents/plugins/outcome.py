@@ -37,9 +37,10 @@ def failure(message: str) -> LlmResponse:
 
 
 def end_with(event: Event, reason: Reason) -> None:
-    """Make an event the end of its turn, in place of any answer that it holds."""
+    """Make an event the end of its turn, with no passage to rest on. What it may have recalled stays on record."""
+    answer = (answer_in(event) or Answer(reason=reason)).but(reason=reason, excerpts=(), related=(), pending=None)
     event.actions.state_delta.update(stored.as_state(reason))
-    event.custom_metadata = (event.custom_metadata or {}) | stored.as_metadata(Answer(reason=reason))
+    event.custom_metadata = (event.custom_metadata or {}) | stored.as_metadata(answer)
 
 
 class OutcomePlugin(BasePlugin):
