@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from docs_assistant.agents.dialogue import Exchange
 from docs_assistant.agents.resources import Resources
 from docs_assistant.records.answer import Answer, Basis, Excerpt, Outdated, Recollection
+from docs_assistant.records.names import BLANK
 from docs_assistant.records.reasons import Kind, Reason
 from docs_assistant.text import words
 from docs_assistant.text.strings import clip
@@ -56,6 +57,7 @@ def with_this_session(recalled: list[RecalledExchange], history: list[Exchange])
             basis=each.answer.basis if each.answer else None,
         )
         for each in history
+        if each.message.strip(".?!") != BLANK
     ]
     return [*recalled, *(each for each in own if not each.reply or each.reply not in replies)]
 
