@@ -53,7 +53,7 @@ def _exact_names(evidence: Evidence, candidate: Candidate, version: str | None) 
     if not (names := evidence.query.exact):
         return 0.0
     text = f"{candidate.passage.heading} {candidate.passage.text}"
-    return sum(bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text)) for name in names) / len(names)
+    return sum(words.has_name(text, name) for name in names) / len(names)
 
 
 def _page_opening(evidence: Evidence, candidate: Candidate, version: str | None) -> float:

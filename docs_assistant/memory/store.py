@@ -198,7 +198,7 @@ class Memory:
             found = []
             for episode in recall.rank(connection, search, similarities, 2 * MAX_RESULTS):
                 outdated = [fact.text for fact in ended if _says(episode, fact)]
-                asks = any(map(words.is_question, words.sentences(episode.text[:_MAX_QUERY_CHARS])))
+                asks = words.has_question(episode.text[:_MAX_QUERY_CHARS])
                 is_the_query = asks and words.words(episode.text) == words.words(query)
                 if not is_the_query and (asks or not outdated):
                     found.append(Found(episode, outdated))

@@ -94,3 +94,12 @@ def sentences(text: str) -> list[str]:
 
 def is_question(sentence: str) -> bool:
     return sentence.rstrip().endswith(("?", "？")) or bool(_QUESTION_START.match(sentence))
+
+
+def has_question(text: str) -> bool:
+    return any(map(is_question, sentences(text)))
+
+
+def has_name(text: str, name: str) -> bool:
+    """Letter for letter, and whole: `--force` does not stand in `--force-all`."""
+    return bool(re.search(rf"(?<![\w-]){re.escape(name)}(?![\w-])", text))

@@ -66,16 +66,12 @@ def keywords(question: str) -> frozenset[str]:
     return frozenset(words.terms(question)) - _REFERRING_TERMS
 
 
-def asks(text: str) -> bool:
-    return any(map(words.is_question, words.sentences(text)))
-
-
 def refers_back(text: str) -> bool:
     return bool(_REFERS_BACK.search(text))
 
 
 def may_refer_back(text: str) -> bool:
-    is_statement = not asks(text) and re.match(r"(?i)\W*(?:i|we|my|our)\b", text)
+    is_statement = not words.has_question(text) and re.match(r"(?i)\W*(?:i|we|my|our)\b", text)
     return not is_statement and bool(_MAY_REFER_BACK.search(text)) and not _HOW_TO.search(text)
 
 

@@ -77,7 +77,7 @@ def _requests(message: str, text: str) -> Iterator[Part]:
 def _readings(question: str, situation: Situation) -> list[Part]:
     """Every way in which the question could be meant. It may always be one for the docs."""
     is_how_to, sentences = cues.is_how_to(question), words.sentences(question)
-    confidence = {Intent.DOCS_QUESTION: SURE if is_how_to else LIKELY if cues.asks(question) else POSSIBLE}
+    confidence = {Intent.DOCS_QUESTION: SURE if is_how_to else LIKELY if words.has_question(question) else POSSIBLE}
 
     refers_back = cues.refers_back(question) and not situation.has_piped_input
     if refers_back:  # "You said … How do I …?" still wants the docs if memory has nothing
@@ -86,9 +86,10 @@ def _readings(question: str, situation: Situation) -> list[Part]:
         confidence[Intent.ABOUT_PAST] = POSSIBLE
 
     topic = cues.keywords(question) - {"know"}
-    is_personal = not is_how_to and (refers_back or cues.asks_about_self(question))
+    asks_about_self = cues.asks_about_self(question)
+    is_personal = not is_how_to and (refers_back or asks_about_self)
     if is_personal:
-        confidence[Intent.ABOUT_SELF] = SURE if cues.asks_about_self(question) else LIKELY
+        confidence[Intent.ABOUT_SELF] = SURE if asks_about_self else LIKELY
     elif not is_how_to and len(topic) > 1 and words.is_question(question):
         confidence[Intent.ABOUT_SELF] = POSSIBLE
     if is_personal and not topic and cues.asks_for_profile(question):

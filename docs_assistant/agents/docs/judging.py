@@ -72,8 +72,9 @@ def _reason(turn: DocsTurn, reply: str, *, is_cited: bool) -> Reason:
 def _reason_without_citation(turn: DocsTurn) -> Reason:
     """Such a reply is no surer than the last search that it could draw on."""
     last = turn.lookups[-1] if turn.lookups else None
-    is_doubtful = isinstance(last, Search) and last.answer.status in (Status.UNCERTAIN, Status.NOT_FOUND)
-    return last.answer.reason if isinstance(last, Search) and is_doubtful else Reason.UNCITED
+    if isinstance(last, Search) and last.answer.status in (Status.UNCERTAIN, Status.NOT_FOUND):
+        return last.answer.reason
+    return Reason.UNCITED
 
 
 def _cited(reply: str, passages: list[Passage]) -> list[Passage]:

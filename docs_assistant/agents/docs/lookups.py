@@ -74,8 +74,7 @@ def search(
         if room >= 0 or not shown:
             shown.append(candidate)
     runners_up = shown[len(answer.excerpts) :][:_RUNNERS_UP] if answer.excerpts else []
-    product, related = library.site.product, tuple(library.cite(each.passage) for each in runners_up)
-    answer = answer.but(product=product, query=question.text, related=related)
+    answer = answer.but(query=question.text, related=tuple(library.cite(each.passage) for each in runners_up))
     return Search(answer, shown, ordered[0].passage.page if ordered else None, library.versions)
 
 

@@ -16,7 +16,7 @@ def unverified(reply: str, given: str, asked: str, product: str, in_docs: Callab
     supplied = set(words.words(asked))
 
     def is_known(text: str) -> bool:
-        return bool(re.search(rf"(?<![\w-]){re.escape(text)}(?![\w-])", known)) or in_docs(text)
+        return words.has_name(known, text) or in_docs(text)
 
     suspects = _FLAG.findall(reply)
     for line in _command_lines(reply, product):
