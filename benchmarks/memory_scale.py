@@ -19,7 +19,7 @@ from google.genai import types
 
 from benchmarks.common import scratch_home, spread
 from docs_assistant import DatabaseMemoryService
-from docs_assistant.inference.encoder import Encoder
+from docs_assistant.inference.network import Network
 
 SERVICES = {"ADK": SqliteMemoryService, "ours": DatabaseMemoryService}
 SESSION_TURNS = 100
@@ -71,7 +71,7 @@ async def main():
     if options.measure:
         await measure(*options.measure, turns, questions)
         return
-    Encoder.embed_one = cache(Encoder.embed_one)  # only while filling the store, since the texts repeat
+    Network.run = cache(Network.run)  # only while filling the store, since the texts repeat
     with scratch_home() as home:
         for kind, make in SERVICES.items():
             service = make(str(home / kind))

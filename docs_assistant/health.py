@@ -9,9 +9,10 @@ from docs_assistant.agents import probing, providers
 from docs_assistant.agents.resources import Resources
 from docs_assistant.database.location import claim_file, locate
 from docs_assistant.errors import AssistantError, InputError
+from docs_assistant.inference import weights
 from docs_assistant.inference.embeddings import OFF
 from docs_assistant.memory import schema
-from docs_assistant.settings import BUILTIN, GEMINI_KEYS, Settings
+from docs_assistant.settings import BUILTIN, DEFAULT_EMBEDDINGS, GEMINI_KEYS, Settings
 from docs_assistant.text.masking import mask
 from docs_assistant.text.strings import counted
 
@@ -88,7 +89,7 @@ async def _database(resources: Resources) -> str:
 
 def _index(resources: Resources) -> str:
     library = resources.library
-    if not resources.embeddings.files():  # a check downloads nothing
+    if not resources.embeddings.folder():  # a check downloads nothing
         resources.embeddings.problem = resources.embeddings.problem or "not downloaded"
     library.refresh()
     report = library.report()
@@ -104,9 +105,13 @@ def _embeddings(resources: Resources) -> str:
     embeddings = resources.embeddings
     if embeddings.name.lower() == OFF:
         return "off, so search is by keyword"
-    if not embeddings.files() or not (encoder := embeddings.encoder()):
+    if not embeddings.folder() or not (encoder := embeddings.encoder()):
         raise AssistantError(
             f"{embeddings.name} is not usable here, so search is by keyword. Run `docs-assistant index` to download "
             "it from huggingface.co, or set DOCS_ASSISTANT_EMBEDDINGS to a local folder or to off."
         )
-    return f"{encoder.dimensions} dimensions, on this machine"
+    is_fitted = encoder.identity == weights.load(DEFAULT_EMBEDDINGS).identity
+    caveat = (
+        "" if is_fitted else "; nothing was fitted for it, so answers have no confidence and `answered` is less sure"
+    )
+    return f"{encoder.dimensions} dimensions, on this machine{caveat}"

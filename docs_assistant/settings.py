@@ -15,7 +15,7 @@ from docs_assistant.text.strings import checked_id, decode
 
 BUILTIN = "builtin"
 DEFAULT_GEMINI = "gemini-3.5-flash"
-DEFAULT_EMBEDDINGS = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_EMBEDDINGS = "ibm-granite/granite-embedding-small-english-r2"
 GEMINI_KEYS = ("GOOGLE_API_KEY", "GEMINI_API_KEY")
 LAB_DB = "learner-sessions.db"
 

@@ -1,11 +1,12 @@
 """From an `Answer` to the words of a reply. No decision rests on them, so any sentence here may be reworded."""
 
-from docs_assistant.records.answer import Answer, Forgotten, Outdated, Recollection
-from docs_assistant.records.reasons import Reason
+from docs_assistant.records.answer import Answer, Excerpt, Forgotten, Outdated, Recollection
+from docs_assistant.records.reasons import Reason, Status
 from docs_assistant.text.shortening import abridged, fitted
 from docs_assistant.text.strings import counted, identifier, listed
 
 MAX_REPLY_WORDS = 79
+MAX_SCREEN_WORDS = 200
 _QUESTION_WORDS = 24
 _OPENING_WORDS = 12
 
@@ -14,8 +15,12 @@ SENTENCES: dict[str, str] = {
     # Whole replies, and the leads of quotations, by reason
     Reason.GOOD_MATCH: "",
     Reason.OTHER_VERSION: "",
-    Reason.WEAK_MATCH: "The docs may not cover this. The closest passage:",
-    Reason.NEVER_MENTIONED: "The docs never mention {missing}. The closest passage:",
+    Reason.WEAK_MATCH: "This comes closest:",
+    Reason.STILL_READING: "I am still reading the docs, so ask again soon. The closest so far:",
+    Reason.CONTINUED: "",
+    Reason.NEXT_BEST: "This comes next:",
+    Reason.NOTHING_MORE: "I have nothing more on that. Try other words, or `docs-assistant search`.",
+    Reason.NEVER_MENTIONED: "The docs never mention {missing}. Closest:",
     Reason.NO_MATCH: "I found nothing on that in the {product} docs.",
     Reason.VERSION_MATTERS: _WHICH_VERSION,
     Reason.VERSION_AWAITED: _WHICH_VERSION,
@@ -46,6 +51,13 @@ SENTENCES: dict[str, str] = {
     "only_other": "The docs have this only for {product} {versions}, not your {version}:",
     "too_long": "The example there is too long to quote whole.",
     "source": "Source:",
+    "nothing_read_yet": "I am still reading the docs, and have found nothing so far. Ask again soon.",
+    # Only in the text view
+    "closest": "These come closest:",
+    "seems_missing": "The docs may not cover this. These come closest:",
+    "also": "Also:",
+    "only_for": "for {versions}",
+    "opening_one": "`docs-assistant show N` opens one in full.",
     # From memory; the causes of an outdated answer go by their kind
     "fact": "You told me on {on}: “{said}”.",
     "on_date": "On {on}",
@@ -74,14 +86,30 @@ def render(answer: Answer) -> str:
     if answer.recollections:
         return _conversation(answer, answer.recollections[0])
     if answer.excerpts:
-        quotation = "\n\n".join(each.text for each in answer.excerpts) or SENTENCES["too_long"]
-        return "\n\n".join(filter(None, (_opening(answer), quotation, _source_line(answer))))
-    return _sentence(answer)
+        pieces = [text for each in answer.excerpts for text in (each.label and f"**{each.label}**", _quotation(each))]
+        return _paragraphs(_opening(answer), *pieces, _source_line(answer))
+    return SENTENCES["nothing_read_yet"] if answer.reason is Reason.STILL_READING else _sentence(answer)
+
+
+def screen(answer: Answer) -> str:
+    """What a person is shown: the reply, with the runners-up in short. Where none is sure, they stand as equals."""
+    if not answer.listed:
+        return render(answer)
+    numbers = {each.passage: number for number, each in enumerate(answer.sources, 1)}
+    entries = [_numbered(numbers[each.citation.passage], each) for each in answer.listed]
+    if answer.status is Status.ANSWERED:
+        reply, others = (
+            render(answer.but(excerpts=answer.listed[: len(answer.excerpts)])),
+            entries[len(answer.excerpts) :],
+        )
+        return _paragraphs(reply, SENTENCES["also"], *others) if others else reply
+    lead = SENTENCES["seems_missing" if answer.docs_gap else "closest"] if answer.reason is Reason.WEAK_MATCH else None
+    return _paragraphs(_opening(answer, lead), *entries, SENTENCES["opening_one"])
 
 
 def words_around_quotation(answer: Answer) -> int:
     """How much of a reply's length is not left for the docs' own words."""
-    return len(f"{_opening(answer)} {_source_line(answer)}".split())
+    return len(f"{_opening(answer)} {answer.excerpts[0].label} {_source_line(answer)}".split())
 
 
 def why_outdated(outdated: Outdated) -> str:
@@ -106,8 +134,8 @@ def _sentence(answer: Answer) -> str:
     )
 
 
-def _opening(answer: Answer) -> str:
-    lead, note = _sentence(answer), answer.version_note
+def _opening(answer: Answer, lead: str | None = None) -> str:
+    lead, note = lead or _sentence(answer), answer.version_note
     if not note:
         return lead
     values = {"product": answer.product, "version": answer.version, "versions": listed(note.versions)}
@@ -116,10 +144,24 @@ def _opening(answer: Answer) -> str:
     return f"{lead} {SENTENCES[note.kind].format(**values)}".strip()
 
 
+def _paragraphs(*texts: str) -> str:
+    return "\n\n".join(filter(None, texts))
+
+
+def _quotation(excerpt: Excerpt) -> str:
+    return excerpt.text or SENTENCES["too_long"]
+
+
 def _source_line(answer: Answer) -> str:
     """All excerpts are from one page."""
     lines = ", ".join(str(each.line) for each in answer.citations)
     return f"{SENTENCES['source']} {answer.citations[0].page}:{lines}"
+
+
+def _numbered(number: int, excerpt: Excerpt) -> str:
+    versions = f", {SENTENCES['only_for'].format(versions=listed(excerpt.versions))}" if excerpt.versions else ""
+    place = f"{excerpt.citation.page}:{excerpt.citation.line}{versions}"
+    return f"**[{number}] {excerpt.label}** ({place})\n{_quotation(excerpt)}"
 
 
 def _conversation(answer: Answer, recollection: Recollection) -> str:

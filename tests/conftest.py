@@ -16,7 +16,7 @@ from hypothesis import settings as hypothesis
 from docs_assistant import notices, settings
 from docs_assistant.cli import launch
 from docs_assistant.inference.embeddings import Embeddings
-from docs_assistant.inference.encoder import Encoder
+from docs_assistant.inference.network import Network
 from docs_assistant.library.library import Library
 from tests.support.commands import ROOT, Processes, Result, Shell, eventually, finish, sql
 from tests.support.providers import Provider
@@ -58,15 +58,15 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(autouse=True)
 def nothing_is_embedded_on_the_event_loop(monkeypatch):
     """Every test holds the code to this, since a server's other requests would wait meanwhile."""
-    run_model, callers = Encoder._token_vectors, []
+    run_model, callers = Network.run, []
 
-    def watched(self, text):
+    def watched(self, prefix, text):
         with suppress(RuntimeError):  # raised where no loop runs
             asyncio.get_running_loop()
             callers.append("".join(traceback.format_stack(limit=8)))
-        return run_model(self, text)
+        return run_model(self, prefix, text)
 
-    monkeypatch.setattr(Encoder, "_token_vectors", watched)
+    monkeypatch.setattr(Network, "run", watched)
     yield
     assert not callers, callers[0]
 

@@ -5,8 +5,9 @@ from docs_assistant.database import adk
 from docs_assistant.memory import sessions
 from docs_assistant.notices import notice
 from docs_assistant.records import names
-from docs_assistant.records.reasons import Status
+from docs_assistant.records.reasons import Reason, Status
 from docs_assistant.text.version_numbers import is_bare_version
+from docs_assistant.understanding import going_on
 
 
 async def choose_session(
@@ -16,13 +17,20 @@ async def choose_session(
     memory, user = resources.memory, resources.settings.user
     if named is not None:
         return (await sessions.find(memory, user, [app], named, "Leave out --session to start a new one.")).id
-    if not (resume or is_bare_version(message)):
+    goes_on = app == names.DOCS and going_on.read(message) is not None
+    if not (resume or goes_on or is_bare_version(message)):
         return None
     latest = await sessions.latest(memory, user, [app])
     if resume:
         if not latest:
             notice("There is no session to continue, so this is a new one.")
         return latest.id if latest else None
-    # The answer to "which version?" belongs to the session that asked, even without -c.
+    # The answer to "which version?" belongs to the session that asked, and "more" to the one that answered, even
+    # without -c.
     state = await memory.read(adk.read_state, adk.StateRow.of_session(app, user, latest.id)) if latest else {}
-    return latest.id if latest and state.get(names.STATUS) == Status.NEEDS_VERSION else None
+    has_answered = state.get(names.SOURCES) or state.get(names.REASON) == Reason.NOTHING_MORE
+    return (
+        latest.id
+        if latest and (state.get(names.STATUS) == Status.NEEDS_VERSION or (goes_on and has_answered))
+        else None
+    )

@@ -100,6 +100,14 @@ def _docs(add: Adder) -> None:
     search.add_argument("query", metavar="QUERY")
     search.add_argument("-n", type=count, default=5, metavar="N", help="how many (default: 5)")
     search.add_argument("--docs-version", metavar="V", help="only this version's passages (default: your saved one)")
+    show = add("show", "showing.show", "Show the whole section behind a source.", "2", "user db pages json")
+    show.add_argument(
+        "source",
+        metavar="N|PAGE[:LINE]",
+        nargs="?",
+        default="1",
+        help="a source of the last answer (default: 1), or a place in the docs",
+    )
     add(
         "index",
         "docs.index",

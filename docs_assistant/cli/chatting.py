@@ -9,7 +9,7 @@ from typing import Any
 from docs_assistant.agents import toolbox
 from docs_assistant.agents.continuing import choose_session
 from docs_assistant.agents.resources import Resources
-from docs_assistant.cli import console, memory, running, sessions, state
+from docs_assistant.cli import console, memory, running, sessions, showing, state
 from docs_assistant.cli.conversation import Conversation
 from docs_assistant.database import adk
 from docs_assistant.errors import AssistantError, InputError
@@ -26,6 +26,7 @@ _HELP = """\
 /memory [Q]     list the facts about you, or search your memory
 /forget TEXT    forget a fact by its id, or all that holds this text
 /sources        show what the last reply rests on
+/show [N]       show the whole section behind one of those
 /help           show this
 /quit           leave (Ctrl-D too); Ctrl-C only stops a reply"""
 _HISTORY_SESSIONS = 30
@@ -92,6 +93,7 @@ class _Chat:
             "/memory": self._memory,
             "/forget": self._forget,
             "/sources": self._sources,
+            "/show": self._show,
             "/help": self._help,
         }
         if command := commands.get("/new" if line.lower() == "new" else name):
@@ -134,6 +136,10 @@ class _Chat:
             )
         lines = [f"{each['page']}:{each['line']}  {each['heading']}" for each in stored.get(names.SOURCES, [])]
         console.say("\n".join(lines) or "The last reply rests on no passage.")
+
+    async def _show(self, source: str) -> None:
+        session = self._conversation.session_id if self.app == names.DOCS else None
+        await showing.show(self._options(source=source or "1", session=session), self.resources)
 
     async def _help(self, _: str) -> None:
         console.say(_HELP + (f"\n\n{self._toolbox.listing().replace('`', '')}" if self._toolbox else ""))

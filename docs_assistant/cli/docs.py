@@ -56,4 +56,4 @@ async def gaps(options: Namespace, resources: Resources) -> None:
         cells = [(str(each.count), each.product, each.closest_page or "-", each.question) for each in groups]
         console.table(cells, ("ASKED", "DOCS", "CLOSEST PAGE", "QUESTION"))
     else:
-        console.remark("No gaps: every question so far was answered.")
+        console.remark("No gaps: so far, the docs seem to cover what was asked.")

@@ -3,8 +3,10 @@
 import os
 import sys
 from collections.abc import Iterable
+from itertools import groupby
 from typing import TYPE_CHECKING, Protocol
 
+from docs_assistant import wording
 from docs_assistant.cli import console
 from docs_assistant.records.reasons import Reason
 from docs_assistant.text.strings import repair
@@ -65,6 +67,7 @@ class TurnView:
         from docs_assistant.agents.events import answer_in, typed_text
 
         text, answer = typed_text(event.content), answer_in(event)
+        text = wording.screen(answer) if answer and answer.listed else text
         is_refusal = answer and answer.reason is Reason.COMMAND_REFUSED  # it is reported as an error
         if text and (event.partial or not self._is_streaming) and not is_refusal:
             self.surface.write(text)
@@ -79,13 +82,28 @@ class TurnView:
         """What the reply has not said itself."""
         if answer.sources and answer.user_version and answer.user_version not in self._shown:
             self.surface.aside(f"Version: {answer.product} {answer.user_version}")
-        for at, each in enumerate(answer.related, len(answer.citations)):
-            self.surface.aside(f"{'  Also' if at else 'Source'}: {each.page}:{each.line}  {each.heading}")
+        if answer.listed and answer.related:
+            self.surface.aside("")
+        for number, each in enumerate(answer.related, len(answer.sources) - len(answer.related) + 1):
+            label = f"  Also [{number}]" if number > 1 else "Source"
+            self.surface.aside(f"{label}: {each.page}:{each.line}  {each.heading}")
 
 
 def passages(found: Iterable["Passage"]) -> None:
+    _headed((each, each.text) for each in found)
+
+
+def sections(found: Iterable["Passage"]) -> None:
+    """Passages that follow each other, with each heading once."""
+    from docs_assistant.library.browsing import text_of
+
+    runs = (list(run) for _, run in groupby(found, lambda each: each.section))
+    _headed((run[0], text_of(run)) for run in runs)
+
+
+def _headed(texts: Iterable[tuple["Passage", str]]) -> None:
     shown = surface()
-    for number, passage in enumerate(found):
+    for number, (passage, text) in enumerate(texts):
         gap, scope = "\n" if number else "", f" ({passage.scope})" if passage.scope else ""
-        shown.write(f"{gap}## {passage.page}:{passage.line}  {passage.heading}{scope}\n\n{passage.text}\n")
+        shown.write(f"{gap}## {passage.page}:{passage.line}  {passage.heading}{scope}\n\n{text}\n")
     shown.close()

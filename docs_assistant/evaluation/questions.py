@@ -18,15 +18,21 @@ class LabelledQuestion(BaseModel, frozen=True, coerce_numbers_to_str=True):
     """Empty for a question that the docs do not answer."""
     answer_contains: OneOrMore[str] = Field(default_factory=list)
     version: str | None = None
+    is_off_topic: bool = False
+
+    def is_answered_by(self, text: str) -> bool:
+        squeezed = " ".join(text.split())
+        return any(" ".join(expected.split()) in squeezed for expected in self.answer_contains)
 
 
 class _File(BaseModel):
     questions: list[LabelledQuestion]
     unanswerable: OneOrMore[Text] = Field(default_factory=list)
+    off_topic: OneOrMore[Text] = Field(default_factory=list)
 
 
 def read(path: Path) -> list[LabelledQuestion]:
-    """The unanswerable ones come last."""
+    """The unanswerable ones come last, and of them those that are off the topic."""
     try:
         file = _File.model_validate(json.loads(decode(path.read_bytes()), parse_float=str))  # version 1.10 is not 1.1
     except OSError as error:
@@ -35,6 +41,7 @@ def read(path: Path) -> list[LabelledQuestion]:
         problem = first_problem(error) if isinstance(error, ValidationError) else f"it is not JSON ({error})"
         raise InputError(f"{path} is not a questions file: {problem}. {_SHAPE}") from error
     questions = file.questions + [LabelledQuestion(question=text, pages=[]) for text in file.unanswerable]
+    questions += [LabelledQuestion(question=text, pages=[], is_off_topic=True) for text in file.off_topic]
     if not questions:
         raise InputError(f"{path} has no questions. {_SHAPE}")
     return questions

@@ -4,10 +4,13 @@ import asyncio
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from docs_assistant import wording
 from docs_assistant.agents.resources import Resources
 from docs_assistant.evaluation.questions import LabelledQuestion
+from docs_assistant.inference.weights import Fit
 from docs_assistant.notices import notice
 from docs_assistant.records import names
+from docs_assistant.records.answer import Answer
 from docs_assistant.records.reasons import Status
 from docs_assistant.text.strings import listed
 
@@ -15,9 +18,12 @@ METRICS = {
     "hit@1": "a listed page is the first found",
     "hit@3": "a listed page is among the first three",
     "answer": "the reply holds an expected string",
+    "screen": "the first 200 words that `ask` prints hold one",
     "answered": "the status is answered",
+    "right_if_answered": "a reply whose status is answered holds one",
     "found": "the status is not not_found",
     "declined": "an unanswerable question is not answered",
+    "dismissed": "an off-topic question is not_found",
 }
 _PASSAGES_SEARCHED = 30
 
@@ -27,19 +33,24 @@ class Outcome:
     question: LabelledQuestion
     status: Status
     reply: str
+    screen: str
+    """What a person is shown."""
     pages: list[str]
     """The distinct pages that search finds, best first."""
+    answer: Answer | None = None
 
     @property
     def marks(self) -> dict[str, bool]:
         """For each metric that applies to the question, whether it was met."""
         question = self.question
         if not question.pages:
-            return {"declined": self.status is not Status.ANSWERED}
+            dismissed = {"dismissed": self.status is Status.NOT_FOUND} if question.is_off_topic else {}
+            return {"declined": self.status is not Status.ANSWERED} | dismissed
         marks = {f"hit@{count}": bool(set(self.pages[:count]) & set(question.pages)) for count in (1, 3)}
         if question.answer_contains:
-            reply = " ".join(self.reply.split())
-            marks["answer"] = any(" ".join(expected.split()) in reply for expected in question.answer_contains)
+            marks["answer"] = question.is_answered_by(self.reply)
+            marks["screen"] = question.is_answered_by(" ".join(self.screen.split()[: wording.MAX_SCREEN_WORDS]))
+            marks |= {"right_if_answered": marks["answer"]} if self.status is Status.ANSWERED else {}
         return marks | {"answered": self.status is Status.ANSWERED, "found": self.status is not Status.NOT_FOUND}
 
     @property
@@ -47,13 +58,14 @@ class Outcome:
         return [metric for metric, is_met in self.marks.items() if not is_met]
 
 
-async def ask_all(questions: list[LabelledQuestion], resources: Resources) -> list[Outcome]:
-    """Nothing is stored: each question is a new user's, in a database in memory."""
+async def ask_all(questions: list[LabelledQuestion], resources: Resources, fit: Fit | None = None) -> list[Outcome]:
+    """Nothing is stored: each question is a new user's, in a database in memory. `fit` is for the trainer."""
     from docs_assistant.agents import apps  # ADK takes seconds to load, so a wrong file is refused before this
     from docs_assistant.agents.running import run_turn
 
     async with Resources(replace(resources.settings, db=":memory:"), resources.progress) as scratch:
         library, outcomes = scratch.library, []
+        library.trial_fit = fit
         await asyncio.to_thread(library.complete_in_foreground)
         if absent := {page for each in questions for page in each.pages} - {page.path for page in library.pages()}:
             notice(
@@ -67,10 +79,12 @@ async def ask_all(questions: list[LabelledQuestion], resources: Resources) -> li
                 user_id=f"asker-{number}",
                 state={library.version_key: version} if version else {},
             )
-            state = (await run_turn(runner, session.user_id, session.id, each.question)).session.state
+            turn = await run_turn(runner, session.user_id, session.id, each.question)
+            state, answer = turn.session.state, turn.answer
+            screen = wording.screen(answer) if answer and answer.listed else state[names.ANSWER]
             found = await asyncio.to_thread(library.search, each.question, version, _PASSAGES_SEARCHED)
             pages = list(dict.fromkeys(candidate.passage.page for candidate in found))
-            outcomes.append(Outcome(each, Status(state[names.STATUS]), state[names.ANSWER], pages))
+            outcomes.append(Outcome(each, Status(state[names.STATUS]), state[names.ANSWER], screen, pages, answer))
             scratch.progress("Asking", number, len(questions))
         return outcomes
 

@@ -17,13 +17,22 @@ def rarity(holders: int, total: int) -> float:
     return math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
 
 
+def normalized(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-9), np.float32)
+
+
+def softmax(scores: NDArray[np.floating]) -> NDArray[np.float64]:
+    raised = np.exp(scores - scores.max(initial=-np.inf))
+    return np.asarray(raised / raised.sum(), np.float64)
+
+
 def quantize(vectors: Floats) -> Bytes:
     return np.asarray(np.clip(np.rint(vectors * _SCALE), -127, 127), np.int8)
 
 
 def similarities(stored: Bytes, query: Floats) -> Floats:
-    """The cosine between a unit vector and each quantized row."""
-    result = np.empty(len(stored), np.float32)
+    """The cosine between a unit vector, or each column of several, and each quantized row."""
+    result = np.empty((len(stored), *query.shape[1:]), np.float32)
     for start in range(0, len(stored), _CHUNK_ROWS):
         rows = slice(start, start + _CHUNK_ROWS)
         result[rows] = stored[rows].astype(np.float32) @ query

@@ -1,36 +1,60 @@
 """A passage that may answer, with the evidence for it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from docs_assistant.inference.ranking import Floats
+from docs_assistant.inference.weights import Features
+from docs_assistant.library.matches import Matches
 from docs_assistant.library.passages import Passage
-from docs_assistant.library.units import Unit, units_of
-from docs_assistant.text import words
+from docs_assistant.library.units import Unit
 
 
-@dataclass(frozen=True)
-class Candidate:
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A passage as it meets one query. Nothing fitted goes into it."""
+
     passage: Passage
-    similarity: float | None
-    """In meaning, of the passage or its best unit; none without embeddings."""
-    coverage: float
-    """The share of the question's words, by rarity, that the passage holds; more if its heading has them."""
-    unit_similarities: list[float]
-    """Empty without embeddings."""
-    term_weights: Mapping[str, float]
-    opens_page: bool
-    features: Mapping[str, float] = field(default_factory=dict)
-    """By their names in `features`."""
-    score: float = 0.0
+    row: int
+    """Its place in the index's layout."""
+    units: list[Unit]
+    terms: list[list[str]]
+    """Of its own heading, and then of each unit."""
+    words: Matches
+    tokens: Matches
+    """Every token of the question counts alike. Empty in a search by keyword, like the next three."""
+    rare_tokens: Matches
+    """Each counts by how rare its word is in the docs."""
+    asking_tokens: Matches
+    """Likewise, but only those of the sentences that ask, where there are others too."""
+    nearness: Floats
+    """For the heading and each unit, how much of it is about the question."""
+    asked_fields: list[int]
+    """The units like "Default: 8080" whose label stands in the question."""
+
+    @cached_property
+    def text(self) -> str:
+        return self.passage.text
+
+    @cached_property
+    def sizes(self) -> list[int]:
+        """Each unit's number of words."""
+        return [len(unit.text.split()) for unit in self.units]
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    reading: Reading
+    features: Features
+    """By their names in `features.passages`."""
+    score: float
+    share: float = 0.0
+    """The chance that it holds the answer, if one of the candidates does."""
+    unit_shares: list[float] = field(default_factory=list)
+    """The chance that each unit holds the answer, if the passage does. Only for those that may be quoted."""
     is_overridden: bool = False
     """Whether the user's version has another command for the same thing."""
 
-    @cached_property
-    def units(self) -> list[Unit]:
-        return units_of(self.passage)
-
-    @cached_property
-    def unit_words(self) -> list[float]:
-        """How much of the question's wording each unit holds."""
-        return [sum(self.term_weights.get(term, 0) for term in set(words.terms(unit.text))) for unit in self.units]
+    @property
+    def passage(self) -> Passage:
+        return self.reading.passage

@@ -18,7 +18,7 @@ from docs_assistant.library.readers.document import Block
 from docs_assistant.text import words
 from docs_assistant.text.strings import digest
 
-FORMAT = 2
+FORMAT = 3
 """Part of the file's name. Raise it when readers, passages or these tables change."""
 
 _SCHEMA = """
@@ -27,22 +27,21 @@ CREATE TABLE IF NOT EXISTS pages (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, dependencies TEXT, title TEXT, problem TEXT, scope TEXT);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, page INTEGER, text INTEGER, scope TEXT, since TEXT, until TEXT,
-    is_history INTEGER, has_code INTEGER, has_span INTEGER, length INTEGER, heading TEXT, blocks TEXT);
+    is_history INTEGER, name TEXT, source TEXT, heading TEXT, blocks TEXT);
+CREATE INDEX IF NOT EXISTS passages_of_source ON passages (source) WHERE source <> '';
 CREATE INDEX IF NOT EXISTS passages_of_page ON passages (page);
 CREATE INDEX IF NOT EXISTS passages_of_text ON passages (text);
 CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(heading, body, tokenize=ascii, detail=column);
 CREATE VIRTUAL TABLE IF NOT EXISTS vocabulary USING fts5vocab(terms, row);
 -- One row for each distinct text, so that a moved or repeated passage is not embedded again.
-CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, unit_vectors BLOB);
-CREATE INDEX IF NOT EXISTS texts_to_embed ON texts (id) WHERE unit_vectors IS NULL;
+CREATE TABLE IF NOT EXISTS texts (id INTEGER PRIMARY KEY, digest TEXT UNIQUE, tokens BLOB);
+CREATE INDEX IF NOT EXISTS texts_to_embed ON texts (id) WHERE tokens IS NULL;
 -- The texts' own vectors, in order of id. Contiguous blocks load many times faster than a row for each.
 CREATE TABLE IF NOT EXISTS vector_blocks (number INTEGER PRIMARY KEY, vectors BLOB);
 """
 _BLOCK_ROWS = 256
 _SPARE_TEXTS = 2000  # vectors of texts that are gone are kept this far, for switching between branches
-_LAYOUT = np.dtype(
-    [(name, "<i4") for name in ("id", "page", "text", "is_history", "has_code", "has_span", "length", "scope")]
-)
+_LAYOUT = np.dtype([(name, "<i4") for name in ("id", "page", "text", "is_history", "scope")])
 
 
 @dataclass
@@ -120,16 +119,18 @@ class Index:
                     self._add_passage(page, passage)
 
     def _add_passage(self, page: int | None, passage: Passage) -> None:
-        body = "\n".join(block.text for block in passage.blocks)
-        terms = words.terms(body)
-        has_code = any(block.kind == "code" for block in passage.blocks)
-        features = (passage.is_history, has_code, has_code or "`" in body, len(terms))
+        terms = words.terms("\n".join(block.text for block in passage.blocks))
         text = self._text_id(digest(passage.heading, passage.text))
-        row = (page, text, passage.scope, passage.since, passage.until, *features, passage.heading)
-        added = self._db.execute(f"INSERT INTO passages VALUES (NULL{', ?' * 11})", (*row, json.dumps(passage.blocks)))
+        row = (page, text, passage.scope, passage.since, passage.until, passage.is_history, passage.name)
+        place = (passage.blocks[0].source, passage.heading, json.dumps(passage.blocks))
+        added = self._db.execute(f"INSERT INTO passages VALUES (NULL{', ?' * 10})", (*row, *place))
         self._db.execute(
             "INSERT INTO terms (rowid, heading, body) VALUES (?, ?, ?)",
-            (added.lastrowid, " ".join(words.terms(passage.heading)), " ".join(dict.fromkeys(terms))),
+            (
+                added.lastrowid,
+                " ".join(words.terms(f"{passage.heading} {passage.name}")),
+                " ".join(dict.fromkeys(terms)),
+            ),
         )
 
     def _text_id(self, key: str) -> int:
@@ -148,7 +149,7 @@ class Index:
                 return
             unused = "digest IS NOT NULL AND id NOT IN (SELECT text FROM passages)"
             if self._db.execute(f"SELECT count(*) FROM texts WHERE {unused}").fetchone()[0] > _SPARE_TEXTS:
-                self._db.execute(f"UPDATE texts SET digest = NULL, unit_vectors = NULL WHERE {unused}")
+                self._db.execute(f"UPDATE texts SET digest = NULL, tokens = NULL WHERE {unused}")
             layout = self.layout()
             self._set(
                 listing=listing,
@@ -189,6 +190,14 @@ class Index:
     def passages_of(self, page: str, *, scoped_only: bool = False) -> dict[int, Passage]:
         return self._passages("path = ? AND p.scope <> ''" if scoped_only else "path = ?", page)
 
+    def included_files(self) -> list[str]:
+        return [name for (name,) in self._db.execute("SELECT DISTINCT source FROM passages WHERE source <> ''")]
+
+    def passages_from(self, included_file: str) -> list[Passage]:
+        """As the first page that includes the file has them."""
+        first = "SELECT min(page) FROM passages WHERE source = ?1 AND source <> ''"
+        return list(self._passages(f"source = ?1 AND p.page = ({first})", included_file).values())
+
     def passages_with(self, terms: Sequence[str], limit: int) -> list[Passage]:
         query = " ".join(f'"{term}"' for term in terms)
         condition = "p.id IN (SELECT rowid FROM terms WHERE terms MATCH ? LIMIT ?)"
@@ -196,40 +205,45 @@ class Index:
 
     def _passages(self, condition: str, *values: object) -> dict[int, Passage]:
         rows = self._db.execute(
-            "SELECT p.id, path, heading, blocks, p.scope, since, until, is_history "
+            "SELECT p.id, path, heading, blocks, p.scope, since, until, is_history, name "
             f"FROM passages p JOIN pages ON pages.id = p.page WHERE {condition} ORDER BY p.id",
             values,
         )
         return {
-            number: Passage(path, heading, tuple(Block(*block) for block in json.loads(blocks)), *rest)
+            number: Passage(
+                path,
+                heading,
+                tuple(Block(*block)._replace(cells=(), columns=()) for block in json.loads(blocks)),
+                *rest,
+            )
             for number, path, heading, blocks, *rest in rows
         }
 
     def use_model(self, identity: str) -> None:
         if self.get("model") != identity:
             with self.transaction(write=True):
-                self._db.execute("UPDATE texts SET unit_vectors = NULL")
+                self._db.execute("UPDATE texts SET tokens = NULL")
                 self._db.execute("DELETE FROM vector_blocks")
                 self._set(model=identity)
 
     def unembedded(self, limit: int = -1) -> dict[int, int]:
         """For each text without vectors, a passage that has it."""
         query = """SELECT texts.id, min(p.id) FROM texts INDEXED BY texts_to_embed CROSS JOIN passages p
-            ON p.text = texts.id WHERE unit_vectors IS NULL GROUP BY texts.id LIMIT ?"""
+            ON p.text = texts.id WHERE tokens IS NULL GROUP BY texts.id LIMIT ?"""
         return dict(self._db.execute(query, (limit,)))
 
-    def store_vectors(self, identity: str, embedded: Iterable[tuple[Passage, ranking.Bytes]]) -> None:
-        """Each passage comes with its own vector first, then those of its units."""
+    def store_vectors(self, identity: str, embedded: Iterable[tuple[Passage, ranking.Bytes, bytes]]) -> None:
+        """Each passage comes with its vector and its packed tokens."""
         blocks: dict[int, ranking.Bytes] = {}
         with self.transaction(write=True):
-            for passage, vectors in embedded if self.get("model") == identity else ():
-                update = "UPDATE texts SET unit_vectors = ? WHERE digest = ? RETURNING id"
+            for passage, vector, tokens in embedded if self.get("model") == identity else ():
+                update = "UPDATE texts SET tokens = ? WHERE digest = ? RETURNING id"
                 key = digest(passage.heading, passage.text)
-                for (text,) in self._db.execute(update, (vectors[1:].tobytes(), key)).fetchall():
+                for (text,) in self._db.execute(update, (tokens, key)).fetchall():
                     number, row = divmod(text, _BLOCK_ROWS)
                     if number not in blocks:
-                        blocks[number] = self._block(number, vectors.shape[1])
-                    blocks[number][row] = vectors[0]
+                        blocks[number] = self._block(number, len(vector))
+                    blocks[number][row] = vector
             self._db.executemany(
                 "REPLACE INTO vector_blocks VALUES (?, ?)", ((n, b.tobytes()) for n, b in blocks.items())
             )
@@ -238,14 +252,13 @@ class Index:
         row = self._db.execute("SELECT vectors FROM vector_blocks WHERE number = ?", (number,)).fetchone()
         return np.frombuffer(bytearray(row[0] if row else _BLOCK_ROWS * dimensions), np.int8).reshape(-1, dimensions)
 
-    def text_similarities(self, query: ranking.Floats) -> ranking.Floats:
-        """The similarity of every text, by its id."""
+    def text_similarities(self, queries: ranking.Floats) -> ranking.Floats:
+        """A row for every text, by its id, and in it the text's similarity to each of the queries."""
         last = self._db.execute("SELECT coalesce(max(id), 0) FROM texts").fetchone()[0]
-        result = np.zeros((last // _BLOCK_ROWS + 1, _BLOCK_ROWS), np.float32)
+        result = np.zeros((last // _BLOCK_ROWS + 1, _BLOCK_ROWS, len(queries)), np.float32)
         for number, vectors in self._db.execute("SELECT number, vectors FROM vector_blocks"):
-            result[number] = ranking.similarities(np.frombuffer(vectors, np.int8).reshape(_BLOCK_ROWS, -1), query)
-        return result.ravel()
+            result[number] = ranking.similarities(np.frombuffer(vectors, np.int8).reshape(_BLOCK_ROWS, -1), queries.T)
+        return result.reshape(-1, len(queries))
 
-    def unit_similarities(self, text: int, query: ranking.Floats) -> ranking.Floats:
-        vectors = self._db.execute("SELECT unit_vectors FROM texts WHERE id = ?", (text,)).fetchone()[0]
-        return ranking.similarities(np.frombuffer(vectors or b"", np.int8).reshape(-1, len(query)), query)
+    def tokens(self, text: int) -> bytes:
+        return self._db.execute("SELECT tokens FROM texts WHERE id = ?", (text,)).fetchone()[0] or b""

@@ -12,6 +12,7 @@ from docs_assistant.inference.encoder import Encoder
 from docs_assistant.library import passages
 from docs_assistant.library.index import Index, PageRecord
 from docs_assistant.library.loading import MAX_PAGE_BYTES, PageLoader, UnreadableError, current_stamp
+from docs_assistant.library.matches import packed_tokens
 from docs_assistant.library.scanning import Listing
 from docs_assistant.library.site import Site
 from docs_assistant.library.units import units_of
@@ -65,13 +66,23 @@ def embed_passages(index: Index, encoder: Encoder, progress: Progress) -> int:
             batch = list(index.passages(index.unembedded(_EMBEDDING_BATCH).values()).values())
         if not batch:
             break
-        documents = [[each.heading, *(unit.text for unit in units_of(each))] for each in batch]
-        # Row 1 is the heading's, which serves only as context.
-        vectors = [ranking.quantize(rows[[0, *range(2, len(rows))]]) for rows in encoder.embed_in_context(documents)]
-        index.store_vectors(encoder.identity, zip(batch, vectors, strict=True))
+        parts = [[each.heading, *(unit.text for unit in units_of(each))] for each in batch]
+        outputs = encoder.read_passages(["\n".join(each) for each in parts])
+        vectors = (ranking.quantize(each.pooled) for each in outputs)
+        index.store_vectors(encoder.identity, zip(batch, vectors, map(packed_tokens, outputs, parts), strict=True))
         done += len(batch)
         progress("Embedding passages", done, max(total, done))
     return done
+
+
+def as_first_released(site: Site, page: str) -> set[str]:
+    """The fingerprints that release 1.0 would give a page's passages now."""
+    try:
+        return passages.first_release_fingerprints(
+            page, PageLoader(site.root, page).load(), VersionMarkers(site.product)
+        )
+    except UnreadableError:
+        return set()
 
 
 def _unchanged(dependencies: dict[str, str], site: Site) -> bool:

@@ -5,7 +5,8 @@ import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import TypeVar
 
@@ -13,25 +14,30 @@ from filelock import FileLock, Timeout
 
 from docs_assistant.errors import AssistantError, InputError
 from docs_assistant.folders import private_folder
+from docs_assistant.inference import weights
 from docs_assistant.inference.embeddings import OFF, Embeddings
-from docs_assistant.library import indexing, query, scanning, site
+from docs_assistant.inference.weights import Fit
+from docs_assistant.library import indexing, query, scanning, search, site
 from docs_assistant.library.candidates import Candidate
+from docs_assistant.library.evidence import Evidence
 from docs_assistant.library.finding import Finding, assess
 from docs_assistant.library.index import FORMAT, Index, PageRecord
 from docs_assistant.library.passages import Passage
 from docs_assistant.library.query import Question
-from docs_assistant.library.search import Ranking
+from docs_assistant.library.shortlist import Shortlist
 from docs_assistant.library.versions import Versions
 from docs_assistant.notices import Progress, no_progress, notice, notice_once
 from docs_assistant.processes import start_detached
 from docs_assistant.records.answer import Citation
+from docs_assistant.records.reasons import Reason
+from docs_assistant.settings import DEFAULT_EMBEDDINGS
 from docs_assistant.text import version_numbers, words
 from docs_assistant.text.strings import counted, digest, listed
 
 T = TypeVar("T")
 
 READING_SECONDS = 3.0
-MOST_TO_EMBED_AT_ONCE = 1000
+MOST_TO_EMBED_AT_ONCE = 150
 """A question waits this long for pages to be read, and for this many passages to be embedded. The rest is left to
 a background process."""
 
@@ -52,6 +58,10 @@ class Library:
         self.embeddings = embeddings
         self.versions = Versions(self.site.versions)
         """Complete once the folder has been read."""
+        self.is_partly_read = False
+        """Whether the last refresh left pages to a background process."""
+        self.trial_fit: Fit | None = None
+        """Set by the trainer, in place of the shipped weights."""
         self._cache = cache
         self._progress = progress
         self._path = cache / "indexes" / f"{digest(str(self.site.root))}-{FORMAT}.db"
@@ -84,6 +94,10 @@ class Library:
             return False
         return True
 
+    @property
+    def has_index(self) -> bool:
+        return self._path.exists()
+
     def report(self) -> Report:
         with self._index() as index:
             pages = index.pages()
@@ -92,12 +106,36 @@ class Library:
             return Report(*counts, dict(sorted((self._skipped | problems).items())))
 
     def search(self, question: str, version: str | None = None, count: int = 5) -> list[Candidate]:
-        with self._ranking(Question(question)) as ranking:
-            return ranking.top(version, count)
+        with self.evidence(Question(question)) as evidence:
+            return search.ranked(Shortlist(evidence, self.versions, version, count), self.fit_for(evidence))[:count]
 
     def consult(self, question: Question, version: str | None) -> Finding:
-        with self._ranking(question) as ranking:
-            return assess(ranking, version, self.site.product, self.versions, self.embeddings.encoder())
+        with self.evidence(question) as evidence:
+            fit, encoder = self.fit_for(evidence), self.embeddings.encoder()
+            finding = assess(cache(partial(Shortlist, evidence, self.versions)), version, self.site.product, fit)
+        if self.is_partly_read:
+            return Finding(Reason.STILL_READING, finding.candidates)
+        is_calibrated = not evidence.query.meaning or (encoder and encoder.identity == fit.identity)
+        return finding if is_calibrated else replace(finding, confidence=None)
+
+    def reread(self, question: Question, version: str | None, passages: list[Passage]) -> list[Candidate]:
+        """Passages of one page as candidates that can be quoted, however they would rank."""
+        with self.evidence(question) as evidence:
+            numbers = {passage: number for number, passage in evidence.index.passages_of(passages[0].host).items()}
+            found, fit = Shortlist(evidence, self.versions, version), self.fit_for(evidence)
+            readings = evidence.readings(evidence.row_of(numbers[each]) for each in passages if each in numbers)
+            return [search.with_unit_shares(found, Candidate(each, {}, 0, share=1), fit) for each in readings]
+
+    @contextmanager
+    def evidence(self, question: Question) -> Iterator[Evidence]:
+        encoder = self.embeddings.encoder()
+        with self._index() as index, index.transaction():
+            semantic = bool(encoder and index.get("model") == encoder.identity and not index.unembedded(1))
+            yield Evidence(query.parse(question, self.site.product, index, encoder, semantic), index, index.layout())
+
+    def fit_for(self, evidence: Evidence) -> Fit:
+        """Any encoder ranks well enough by the default one's weights."""
+        return self.trial_fit or weights.load(DEFAULT_EMBEDDINGS if evidence.query.meaning else weights.KEYWORDS)
 
     def cite(self, passage: Passage, line: int | None = None) -> Citation:
         """`line` is where a quotation from the passage starts."""
@@ -136,12 +174,23 @@ class Library:
             return [page for page in index.pages() if not page.problem]
 
     def passages_of(self, page: str) -> list[Passage]:
+        """Of a page, with what it includes; or of an included file."""
         with self._index() as index:
-            return list(index.passages_of(page).values())
+            return list(index.passages_of(page).values()) or index.passages_from(page)
+
+    def is_unchanged(self, citation: Citation) -> bool:
+        """Whether the passages that it rests on still stand on its page."""
+        wanted = {citation.fingerprint, *citation.more_fingerprints}
+        if not (passages := self.passages_of(citation.page)):
+            return False
+        return wanted <= {each.fingerprint for each in passages} or wanted <= indexing.as_first_released(
+            self.site, passages[0].host
+        )
 
     def find_page(self, name: str, version: str | None = None) -> str:
-        """The page that a name stands for. Only indexed pages are ever read, so no name can leave the folder."""
-        paths = [page.path for page in self.pages()]
+        """The page or included file that a name stands for. Only the index is read, so no name can leave the folder."""
+        with self._index() as index:
+            paths = list(dict.fromkeys([*(page.path for page in self.pages()), *index.included_files()]))
         wanted = name.strip().replace("\\", "/").removeprefix("./").partition("#")[0].lower()
         for form in (
             str,
@@ -214,6 +263,7 @@ class Library:
         )
         known = self.site.versions or (tuple(sorted(found, key=version_numbers.numbers)) if len(found) > 1 else ())
         self.versions = Versions(known, noted=layout.has_notes or bool(found))
+        self.is_partly_read = unread > 0
         return unread
 
     def _continue_in_background(self, unread: int) -> None:
@@ -223,14 +273,6 @@ class Library:
             start_detached("docs_assistant.library.background", str(self.site.root), str(self._cache), model)
         work = f"{counted(unread, 'page')} are still being read" if unread else "the docs are being embedded"
         notice_once(f"Searching by keyword for now: {work} in the background. `docs-assistant index` waits for that.")
-
-    @contextmanager
-    def _ranking(self, question: Question) -> Iterator[Ranking]:
-        encoder = self.embeddings.encoder()
-        with self._index() as index, index.transaction():
-            semantic = bool(encoder and index.get("model") == encoder.identity and not index.unembedded(1))
-            parsed = query.parse(question, self.site.product, index, encoder, semantic)
-            yield Ranking(parsed, index, index.layout(), self.versions)
 
     @contextmanager
     def _index(self) -> Iterator[Index]:

@@ -80,7 +80,7 @@ class PageLoader:
         return Document(blocks, document.front_matter)
 
     def _include(self, block: Block, source: Path, reader: Reader, chain: tuple[Path, ...]) -> list[Block]:
-        """The included blocks, all cited at the line that includes them."""
+        """The included blocks, each with its own file and line."""
         path = self._find(re.split("[:#{]", block.text)[0], source.parent)
         self._includes_left -= 1
         if path is None or path in chain or self._includes_left < 0:
@@ -88,11 +88,13 @@ class PageLoader:
         own_reader = reader if path.suffix.lower() in _PARTIAL_EXTENSIONS else reader_for(path.name)
         try:
             if block.language == AS_CODE or own_reader is None:
-                return [Block("code", block.line, read_text(path), included=True)]
-            inner = self._read(path, own_reader, (*chain, path)).blocks
+                inner = [Block("code", 1, read_text(path))]
+            else:
+                inner = self._read(path, own_reader, (*chain, path)).blocks
         except UnreadableError:
             return []
-        return [each._replace(line=block.line, included=True) for each in inner]
+        name = path.relative_to(self._root).as_posix()
+        return [each._replace(source=each.source or name, included_at=block.line) for each in inner]
 
     def _find(self, target: str, beside: Path) -> Path | None:
         """Generators count from the page, from the docs folder, or from the project folder above it."""

@@ -3,10 +3,12 @@
 import re
 import string
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 from docs_assistant.inference.encoder import Encoder
-from docs_assistant.inference.ranking import Floats
+from docs_assistant.inference.network import Output
+from docs_assistant.library.focus import focused
 from docs_assistant.library.index import Index
 from docs_assistant.text import words
 from docs_assistant.text.gist import gist
@@ -15,6 +17,10 @@ from docs_assistant.text.masking import without_masks
 _MAX_TERMS = 48
 _MAX_REPAIRS = 4
 _CONTEXT_WEIGHT = 0.6
+_EXPLANATORY = re.compile(
+    r"(?i)(?:why|wh(?:at|ich|o|en|ere)\b|(?:is|are)\b(?! there)|does|do|will|should|how (?:many|much|long|often))\b"
+)
+_HOW_TO = re.compile(r"(?i)\bhow (?:do|can|to|should|would)\b")
 _EXACT = re.compile(r"(?<![\w-])(?:--?[A-Za-z][\w-]*|[A-Z][A-Z\d]*_\w+|[A-Z]{1,5}-?\d{2,})")
 
 
@@ -36,8 +42,25 @@ class Query:
     """Words of the question that the docs never use."""
     exact: list[str]
     """Flags, variables and error codes, which are worth finding letter for letter."""
-    vector: Floats | None
+    said: str
+    """The question and its context, as the encoder read them."""
+    meaning: Output | None
+    """None in a search by keyword."""
     followed_pages: tuple[str, ...]
+
+    @cached_property
+    def wants_prose(self) -> bool:
+        """Whether it asks why, what something is, or for a yes or a no, rather than how to do something."""
+        return any(map(_EXPLANATORY.match, words.sentences(self.text)))
+
+    @cached_property
+    def wants_steps(self) -> bool:
+        return bool(_HOW_TO.search(self.text))
+
+    @cached_property
+    def pairs(self) -> set[tuple[str, str]]:
+        """The terms that stand next to each other."""
+        return set(pairwise(words.terms(self.said)))
 
     @property
     def missing(self) -> int:
@@ -47,7 +70,8 @@ class Query:
 
 def parse(question: Question, product: str, index: Index, encoder: Encoder | None, semantic: bool) -> Query:
     """`semantic` says whether the index is ready for a vector."""
-    text, context = without_masks(gist(question.text)), without_masks(gist(question.context))
+    reader = encoder if semantic else None
+    text, context = focused(without_masks(gist(question.text)), index, reader), without_masks(gist(question.context))
     asked = list(dict.fromkeys(words.content_words(text)))[:_MAX_TERMS]
     asked = [] if context and set(asked) <= words.ASKING_FOR_MORE else asked
     around = list(dict.fromkeys(words.terms(context)))[:_MAX_TERMS]
@@ -70,12 +94,13 @@ def parse(question: Question, product: str, index: Index, encoder: Encoder | Non
                 continue
             text, word = re.sub(rf"(?i)\b{re.escape(word)}\b", meant, text), meant
         terms[words.stem(word)] = 1.0
-    vector = None
-    if encoder and semantic:  # every page is about the product, so its name only blurs the meaning
-        said = f"{text} {context}" if asked else context
-        meaning = " ".join(word for word in said.split() if word.lower().rstrip(",?") != product.lower())
-        vector = encoder.embed_one(meaning or text)
-    return Query(text, terms, unknown, _EXACT.findall(f"{text} {context}")[:8], vector, question.followed_pages)
+    whole = f"{text} {context}" if asked else context
+    # Every page is about the product, so its name only blurs the meaning.
+    said = " ".join(word for word in whole.split() if word.lower().rstrip(",?") != product.lower()) or text
+    exact = _EXACT.findall(f"{text} {context}")[:8]
+    return Query(
+        text, terms, unknown, exact, said, reader.read_query(said) if reader else None, question.followed_pages
+    )
 
 
 def _mended(word: str, index: Index, encoder: Encoder | None) -> str | None:

@@ -1,84 +1,85 @@
-"""Ranking passages by the weighted sum of their `features`."""
+"""Ranking a shortlist by the weighted sum of its passages' features."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 import numpy as np
 
-from docs_assistant.inference import ranking, weights
-from docs_assistant.library import features
-from docs_assistant.library.candidates import Candidate
-from docs_assistant.library.evidence import Evidence
-from docs_assistant.library.index import Index, Layout
+from docs_assistant.inference import ranking
+from docs_assistant.inference.weights import Features, Fit, weighted_sum
+from docs_assistant.library.candidates import Candidate, Reading
+from docs_assistant.library.features import passages, units
 from docs_assistant.library.passages import Passage
-from docs_assistant.library.query import Query
-from docs_assistant.library.versions import Versions
-from docs_assistant.text import version_numbers
+from docs_assistant.library.shortlist import Shortlist
+from docs_assistant.text import version_numbers, words
 
-_CANDIDATES = 24
-_MOST_VERSIONS = 8
+# The labelled questions have no follow-ups, removed features or bare page names, so these are set by hand. A score is
+# a logarithm of odds: each makes a passage so many times as likely.
+_ON_FOLLOWED_PAGE, _OPENS_NAMED_PAGE, _REMOVED, _OVERRIDDEN = np.log([8, 8, 1 / 4, 1 / 20])
 _CHECKED_FOR_ALTERNATIVES = 8
 
 
-class Ranking:
-    """One query, scored against every passage."""
+def ranked(found: Shortlist, fit: Fit, features: list[Features] | None = None) -> list[Candidate]:
+    """Best first. The same text counts once. The trainer, which ranks many times, passes each reading's `features`."""
+    features = features or [features_of(found, each, fit.passages) for each in found.readings]
+    scored = (_scored(found, *pair, fit) for pair in zip(found.readings, features, strict=True))
+    candidates = sorted(scored, key=lambda each: -each.score)
+    if found.version and found.versions.known:
+        candidates = _with_alternatives(candidates, found, found.version)
+    candidates.sort(key=lambda each: (round(each.score, 2), version_numbers.numbers(each.passage.scope)), reverse=True)
+    distinct: dict[str, Candidate] = {}
+    for candidate in candidates:
+        distinct.setdefault(candidate.passage.fingerprint, candidate)
+    shares = ranking.softmax(np.array([each.score for each in distinct.values()]))
+    return [replace(each, share=float(share)) for each, share in zip(distinct.values(), shares, strict=True)]
 
-    def __init__(self, query: Query, index: Index, layout: Layout, versions: Versions) -> None:
-        self.query = query
-        self.passage_count = len(layout.rows)
-        self._index, self._layout, self._versions = index, layout, versions
-        self._evidence = Evidence(query, index, layout)
-        self._weights = weights.load("passages", "keyword_only" if query.vector is None else "with_embeddings")
-        self._broad = {name: make(self._evidence) for name, make in features.BROAD.items() if name in self._weights}
-        self._broad_scores = np.zeros(self.passage_count)
-        for name, values in self._broad.items():
-            self._broad_scores += self._weights[name] * values
-        if query.vector is None:
-            self._broad_scores[self._evidence.in_passage == 0] = -np.inf
-        self._loaded: dict[int, Candidate] = {}
 
-    def top(self, version: str | None, count: int) -> list[Candidate]:
-        """The best passages for one version, or for any. The same text counts once."""
-        allowed = np.array([self._versions.allows(scope, version) for scope in self._layout.scopes], bool)
-        scores = np.where(allowed[self._layout.rows["scope"]], self._broad_scores, -np.inf)
-        copies = 1 if version else min(max(len(self._versions.known), 1), _MOST_VERSIONS)
-        found = self._scored(ranking.best(scores, max(_CANDIDATES, count * 2) * copies), version)
-        if version and self._versions.known:
-            found = self._with_alternatives(found, version)
-        found.sort(key=lambda each: (round(each.score, 2), version_numbers.numbers(each.passage.scope)), reverse=True)
-        distinct: dict[str, Candidate] = {}
-        for candidate in found:
-            distinct.setdefault(candidate.passage.fingerprint, candidate)
-        return list(distinct.values())[:count]
+def with_unit_shares(found: Shortlist, candidate: Candidate, fit: Fit) -> Candidate:
+    scores = np.zeros(len(candidate.reading.units))
+    for name, weight in fit.units.items():
+        scores += weight * np.asarray(units.ALL[name](found, candidate.reading))
+    return replace(candidate, unit_shares=ranking.softmax(scores).tolist())
 
-    def _scored(self, rows: list[int], version: str | None) -> list[Candidate]:
-        unloaded = {int(self._layout.rows["id"][at]): at for at in rows if at not in self._loaded}
-        for number, passage in self._index.passages(unloaded).items():
-            self._loaded[unloaded[number]] = self._evidence.candidate(unloaded[number], passage)
-        close = {name: make for name, make in features.CLOSE.items() if name in self._weights}
-        scored = []
-        for at in rows:
-            values = {name: float(column[at]) for name, column in self._broad.items()}
-            values |= {name: float(make(self._evidence, self._loaded[at], version)) for name, make in close.items()}
-            score = sum(self._weights[name] * value for name, value in values.items())
-            scored.append(replace(self._loaded[at], features=values, score=score))
-        return scored
 
-    def _with_alternatives(self, found: list[Candidate], version: str) -> list[Candidate]:
-        """Where a section has a command for this very version, that goes just ahead of the section's general text."""
-        found = sorted(found, key=lambda each: -each.score)
-        for at, general in enumerate(found[:_CHECKED_FOR_ALTERNATIVES]):
-            rows = [
-                int(np.searchsorted(self._layout.rows["id"], number))
-                for number, passage in self._index.passages_of(general.passage.page, scoped_only=True).items()
-                if _is_alternative(passage, general.passage) and version in self._versions.covered_by(passage.scope)
-            ]
-            found[at] = replace(general, is_overridden=bool(rows))
-            found += [
-                replace(each, score=general.score + 0.1, similarity=general.similarity, coverage=general.coverage)
-                for each in self._scored(rows, version)
-            ]
-        return found
+def features_of(found: Shortlist, reading: Reading, names: Iterable[str]) -> Features:
+    return {name: float(passages.ALL[name](found, reading)) for name in names}
+
+
+def _scored(found: Shortlist, reading: Reading, features: Features, fit: Fit) -> Candidate:
+    score, until = weighted_sum(fit.passages, features), reading.passage.until
+    if found.is_followed[reading.row]:
+        score += _ON_FOLLOWED_PAGE
+    if _opens_named_page(found, reading):
+        score += _OPENS_NAMED_PAGE
+    if found.version and until and version_numbers.has_reached(found.version, until):
+        score += _REMOVED
+    return Candidate(reading, features, float(score))
+
+
+def _opens_named_page(found: Shortlist, reading: Reading) -> bool:
+    """A question that is just a page's title or name is answered by how the page begins."""
+    passage, asked = reading.passage, found.query.terms.keys()
+    if not asked or found.evidence.places[reading.row] or words.is_question(found.query.text):
+        return False
+    names = passage.heading.partition(" > ")[0], PurePosixPath(passage.host).stem
+    return any(asked == set(words.terms(name)) for name in names)
+
+
+def _with_alternatives(candidates: list[Candidate], found: Shortlist, version: str) -> list[Candidate]:
+    """Where a section has a command for this very version, that takes the place of the section's general text."""
+    evidence, added = found.evidence, []
+    for at, general in enumerate(candidates[:_CHECKED_FOR_ALTERNATIVES]):
+        rows = [
+            evidence.row_of(number)
+            for number, passage in evidence.index.passages_of(general.passage.host, scoped_only=True).items()
+            if _is_alternative(passage, general.passage) and version in found.versions.covered_by(passage.scope)
+        ]
+        if rows:
+            candidates[at] = replace(general, score=general.score + _OVERRIDDEN, is_overridden=True)
+            added += [replace(general, reading=each) for each in evidence.readings(rows)]
+    return candidates + added
 
 
 def _is_alternative(passage: Passage, general: Passage) -> bool:

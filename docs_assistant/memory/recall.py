@@ -23,10 +23,10 @@ from docs_assistant.text.vocabulary import TALKING_TERMS
 _MAX_TERMS = 24
 _DAY = 86_400
 _NEIGHBOURS = {-1: 0.8, 1: 0.6, -2: 0.6, 2: 0.5}  # how much a term counts when it stands so many messages away
-_RELATED_SIMILARITY = 0.33
+_RELATED_SIMILARITY = 0.27
 _RELATED_COVERAGE = 0.5
 _RELATED_COVERAGE_ALONE = 0.34  # without embeddings, words are all there is to go by
-_CLOSE_SIMILARITY = 0.25
+_CLOSE_SIMILARITY = 0.2
 _SMALL = 50  # up to so many episodes, weak evidence would only let in noise
 _NEVER_THE_SUBJECT = frozenset(words.terms("ask tell told say said talk discuss mention remember remind earlier"))
 

@@ -12,9 +12,12 @@ from docs_assistant.errors import InputError
 from docs_assistant.memory import erasure, scopes, summaries
 from docs_assistant.memory.counts import Counts
 from docs_assistant.memory.store import Memory
-from docs_assistant.records import names
+from docs_assistant.records import names, stored
+from docs_assistant.records.answer import Answer
 from docs_assistant.text import words
 from docs_assistant.text.strings import checked_id, clip, counted
+
+_SESSIONS_SEARCHED = 10
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,16 @@ async def find(
 
 async def latest(memory: Memory, user: str, apps: Sequence[str]) -> StoredSession | None:
     return next(iter(await memory.read(adk.read_sessions, user, apps, 1)), None)
+
+
+async def last_cited(memory: Memory, user: str, session_id: str | None = None) -> Answer | None:
+    """The docs agent's latest answer that has sources: in one session, or in the user's last few."""
+    recent = await memory.read(adk.read_sessions, user, [names.DOCS], _SESSIONS_SEARCHED)
+    for each in [session_id] if session_id else [session.id for session in recent]:
+        for event in reversed(await memory.read(adk.read_events, user, names.DOCS, each)):
+            if (answer := stored.answer_of(event.metadata, event.state_delta)) and answer.sources:
+                return answer
+    return None
 
 
 async def events(memory: Memory, user: str, apps: Sequence[str], prefix: str) -> list[StoredEvent]:

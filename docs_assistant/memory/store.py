@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from docs_assistant.database import adk
 from docs_assistant.database.core import Database
-from docs_assistant.errors import InputError
+from docs_assistant.errors import AssistantError, InputError
 from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.memory import episodes, facts, forgetting, recall, schema, scopes, tombstones, wordindex
 from docs_assistant.memory.counts import Counts
@@ -166,7 +166,9 @@ class Memory:
         current = await self.read_scope(app, user, facts.every, [])
         if not current or not (encoder := await self.embeddings.load()):
             return facts.matches(current, query, {})
-        vector = await asyncio.to_thread(encoder.embed_one, query)
+        if scope := await self.read_scope(app, user, partial(_with_unembedded_facts, encoder.identity), None):
+            await self._catch_up(scope, 0)
+        vector = await asyncio.to_thread(encoder.embed_query, query)
         similarities = await self.read_scope(
             app, user, lambda db, scope: facts.similarities(db, scope, encoder.identity, vector), {}
         )
@@ -186,7 +188,9 @@ class Memory:
         if not search:
             return []
         store, encoder = await self._vector_store(), await self.embeddings.load()
-        vector = await asyncio.to_thread(encoder.embed_one, search.text) if encoder else None
+        if store and (search.scope.model, search.scope.embedded) != (store.model, search.scope.episodes):
+            await self._catch_up(search.scope, _EMBEDDING_BATCH)
+        vector = await asyncio.to_thread(encoder.embed_query, search.text) if encoder else None
 
         def find(connection: Connection, scope: Scope) -> list[Found]:
             if scope.id != search.scope.id:  # the user was erased meanwhile, and that id may now be someone else's
@@ -213,6 +217,13 @@ class Memory:
         if scope := await self.read(scopes.find, app, user):
             await self._embed(scope, scope.episodes, progress)
 
+    async def _catch_up(self, scope: Scope, most: int) -> None:
+        """Before a search: what was saved under another encoder, or none, is embedded again."""
+        try:
+            await self._embed(scope, most)
+        except AssistantError as error:  # a database that cannot be written is still searched by its words
+            notice_once(f"Some memories are found by keyword only. {error}")
+
     async def _embed(self, scope: Scope, most: int, progress: Progress = no_progress) -> None:
         """Give vectors to the scope's facts and to so many episodes. No lock is held while the model runs."""
         store, encoder = await self._vector_store(), await self.embeddings.load()
@@ -236,6 +247,10 @@ class Memory:
                 "Have its owner run CREATE EXTENSION vector."
             )
         return VectorStore(encoder.identity, encoder.dimensions, schema.PGVECTOR_TABLE in tables) if encoder else None
+
+
+def _with_unembedded_facts(model: str, connection: Connection, scope: Scope) -> Scope | None:
+    return scope if facts.unembedded(connection, scope, model) else None
 
 
 def cleaned(episode: Episode) -> Episode:

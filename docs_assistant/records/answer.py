@@ -29,6 +29,13 @@ class Citation(Record):
     """Of the passage's words, by which a later change is noticed."""
     docs: str = ""
     """The product whose docs hold the page."""
+    more_fingerprints: tuple[str, ...] = ()
+    """Of the section's other passages that the quotation draws on."""
+
+    @property
+    def passage(self) -> tuple[str, str]:
+        """Equal for two quotations from one passage."""
+        return self.page, self.fingerprint or str(self.line)
 
     def as_source(self) -> dict[str, Any]:
         """An entry of `last_sources`."""
@@ -39,6 +46,10 @@ class Excerpt(Record):
     citation: Citation
     text: str = ""
     """The docs' own words. Empty where the reply names the passage without quoting it here."""
+    label: str = ""
+    """The name of what it describes."""
+    versions: tuple[str, ...] = ()
+    """In a list, those that it is written for, if it is not for all."""
 
 
 class VersionNote(Record):
@@ -109,6 +120,8 @@ class Answer(Record):
     """A reply that is not of our wording: a chat model's, or a tool's. The event's content holds it already."""
 
     product: str = ""
+    folder: str = ""
+    """Of the docs that it cites, unless they are the bundled ones."""
     version: str | None = None
     """The one that the answer is for."""
     user_version: str | None = None
@@ -119,8 +132,12 @@ class Answer(Record):
 
     excerpts: tuple[Excerpt, ...] = ()
     """The passages that the reply names."""
+    listed: tuple[Excerpt, ...] = ()
+    """What the text view shows in place of the reply: the best few sources. A sure reply's own come first."""
     related: tuple[Citation, ...] = ()
-    """The next best, which it does not name."""
+    """Further sources, which the reply does not name."""
+    confidence: float | None = None
+    """The chance that the reply answers the question, where a fit holds."""
     version_note: VersionNote | None = None
     missing_words: tuple[str, ...] = ()
     """What the question names and the docs never do."""
@@ -147,7 +164,10 @@ class Answer(Record):
     @property
     def sources(self) -> tuple[Citation, ...]:
         """Best first."""
-        return self.citations + self.related
+        distinct: dict[tuple[str, str], Citation] = {}
+        for each in (*self.citations, *(excerpt.citation for excerpt in self.listed), *self.related):
+            distinct.setdefault(each.passage, each)
+        return tuple(distinct.values())
 
     @property
     def basis(self) -> Basis | None:

@@ -11,6 +11,7 @@ ANSWER = "last_answer"
 LESSON = "last_tutor_response"
 STATUS = "last_status"
 REASON = "last_reason"
+CONFIDENCE = "last_confidence"
 SOURCES = "last_sources"
 UNVERIFIED = "last_unverified"
 

@@ -48,7 +48,13 @@ class Reason(StrEnum):
     WEAK_MATCH = "weak_match", Status.UNCERTAIN, Kind.ADVICE
     NEVER_MENTIONED = "never_mentioned", Status.UNCERTAIN, Kind.ADVICE
     OTHER_VERSION = "other_version", Status.UNCERTAIN, Kind.ADVICE
+    STILL_READING = "still_reading", Status.UNCERTAIN, Kind.ADVICE
     NO_MATCH = "no_match", Status.NOT_FOUND, Kind.ADVICE
+
+    # Going on from the last answer
+    CONTINUED = "continued", Status.ANSWERED, Kind.ADVICE
+    NEXT_BEST = "next_best", Status.UNCERTAIN, Kind.ADVICE
+    NOTHING_MORE = "nothing_more", Status.NOT_FOUND, Kind.ACKNOWLEDGEMENT
 
     # The user's version
     VERSION_MATTERS = "version_matters", Status.NEEDS_VERSION, Kind.ADVICE

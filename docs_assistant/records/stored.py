@@ -11,7 +11,7 @@ from docs_assistant.records.reasons import Reason, Status
 
 Json = Mapping[str, Any]
 
-CODE_FIELDS = frozenset({"reason", "kind", "fingerprint"})
+CODE_FIELDS = frozenset({"reason", "kind", "fingerprint", "more_fingerprints"})
 """The fields of a record that hold a code and never anyone's words. Blanking one would make the record unreadable."""
 RETOLD_FIELDS = frozenset({"subject", "pending"})
 """These hold the turn's message in other words, where a forgotten phrase might not be found. So they are blanked
@@ -76,7 +76,11 @@ def basis_of(metadata: Json) -> Basis | None:
 
 
 def basis_as_metadata(basis: Basis) -> dict[str, Any]:
-    return {names.BASIS: basis.model_dump(mode="json", exclude={"passages": {"__all__": {"docs"}}})}
+    left_out = {
+        at: {"docs"} if each.more_fingerprints else {"docs", "more_fingerprints"}
+        for at, each in enumerate(basis.passages)
+    }
+    return {names.BASIS: basis.model_dump(mode="json", exclude={"passages": left_out})}
 
 
 def _from_first_release(marks: _FirstReleaseMarks, state_delta: Json) -> Answer:

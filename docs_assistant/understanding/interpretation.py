@@ -14,6 +14,12 @@ class Intent(Enum):
     DOCS_QUESTION = auto()
     FOLLOW_UP = auto()
     """Leans on the question before it: "and for staging?"."""
+    MORE = auto()
+    """Asks the last answer to go on."""
+    CHOICE = auto()
+    """Its text is the number of the last answer's source that it asks for."""
+    EXAMPLE = auto()
+    """Asks for an example of the last answer. Its text is a source's number, if it names one."""
     ABOUT_SELF = auto()
     """Asks for something that the user has said of themselves."""
     ABOUT_PROFILE = auto()
@@ -87,6 +93,8 @@ class Situation:
     """Oldest first. Empty where the docs only note when things came and went, so that any number will do."""
     awaits_version: bool = False
     has_piped_input: bool = False
+    follows_answer: bool = False
+    """Whether the last reply came from the docs."""
 
 
 class Interpreter(Protocol):

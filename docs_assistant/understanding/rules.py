@@ -6,7 +6,7 @@ from docs_assistant.records.statement import Statement
 from docs_assistant.text import words
 from docs_assistant.text.gist import gist
 from docs_assistant.text.strings import clip, one_line
-from docs_assistant.understanding import claims, cues, extraction
+from docs_assistant.understanding import claims, cues, extraction, going_on
 from docs_assistant.understanding.interpretation import (
     LIKELY,
     POSSIBLE,
@@ -31,6 +31,9 @@ class RuleInterpreter:
             if cues.knows_no_version(text):
                 return Interpretation((Part(Intent.VERSION_UNKNOWN, text),))
             text = claims.as_number(text, situation.known_versions)
+
+        if situation.follows_answer and not situation.has_piped_input and (request := going_on.read(text)):
+            return Interpretation((request, Part(Intent.FOLLOW_UP, text), Part(Intent.DOCS_QUESTION, "", LIKELY)))
 
         said = claims.Claims(None, None, text)
         if situation.has_versions:

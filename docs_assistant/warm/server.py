@@ -77,7 +77,7 @@ class Server:
         self._remove_socket()
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)
         rehearsal.rehearse(
-            self._rehearse_commands, has_model=bool(self._embeddings.files()), with_litellm=self._wants_litellm
+            self._rehearse_commands, has_model=bool(self._embeddings.folder()), with_litellm=self._wants_litellm
         )
         self._wants_litellm = False
         if not _becomes_single_threaded():
@@ -125,7 +125,7 @@ class Server:
             os._exit(0)
 
     def _fingerprint(self) -> list[object]:
-        stamps: list[object] = [self._embeddings.files()]
+        stamps: list[object] = [self._embeddings.folder()]
         for path in self._watched:
             with suppress(OSError):
                 status = os.stat(path)

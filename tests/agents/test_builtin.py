@@ -60,7 +60,8 @@ def test_the_line_has_the_contracts_shape(cli):
         {"type": "result", "name": "set_docuctl_version", "response": {"saved": "1.x"}},
     ]
     assert line["transcript"][-1] == {"type": "text", "author": "docs_assistant", "text": line["state"]["last_answer"]}
-    assert line["state"].keys() == {"user:docuctl_version", "last_answer", "last_sources", "last_status", "last_reason"}
+    of_turn = {f"last_{name}" for name in ("answer", "sources", "status", "reason", "confidence")}
+    assert line["state"].keys() == {"user:docuctl_version", *of_turn}
     heading = "Rolling back > Roll back to an earlier release"
     assert line["state"]["last_sources"][0] == {"page": "rollback.md", "line": 13, "heading": heading}
     assert "zoé" in result.out
@@ -129,7 +130,7 @@ def test_a_short_follow_up_leans_on_the_turn_before(cli):
     cli.ask("I run 2.x. How do I see the logs?")
     assert "docuctl logs" in cli.ask("and for staging?", "-c").answer
     assert "14 days" in cli.ask("how long are they kept?", "-c").answer
-    assert "docuctl logs" in cli.ask("tell me more", "-c").answer
+    assert "14 days" not in cli.ask("tell me more", "-c").answer
     assert cli.ask("and E401?", "-c").answer.count("E401") == 1
     assert cli.ask("what is the capital of France", "-c").reason == "no_match"
 

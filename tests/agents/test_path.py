@@ -90,7 +90,7 @@ def test_process_memory_finds_a_reply_that_shares_no_word_with_the_question(cli,
 def test_the_footer_names_each_source_once_in_any_wording(cli, any_wording):
     shown = cli("ask", "How do I list releases?").out
     assert shown.count("releases.md:5") == 1
-    assert shown.count("  Also: ") == 2
+    assert (shown.count("[2]"), shown.count("[3]"), shown.count("[4]")) == (1, 1, 0)
 
 
 def test_words_that_look_like_ours_steer_nothing(cli, write):

@@ -57,7 +57,7 @@ def test_stating_a_version_takes_two_and_only_the_final_reply_is_the_answer(cli,
 
 def test_a_reply_streams_once(cli, provider, model):
     provider.script = [Step(call="search_docs", args={"query": "releases"}), Step(ANSWER)]
-    assert cli("ask", QUESTION).out.startswith(f"{ANSWER}\n  Also: ")
+    assert cli("ask", QUESTION).out.startswith(f"{ANSWER}\n  Also [2]: ")
 
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])

@@ -12,9 +12,10 @@ QUESTION = "How do I list releases?"
 
 
 def test_ask_prints_the_reply_its_source_and_two_runners_up(cli, provider):
-    lines = cli("ask", QUESTION).out.splitlines()
-    assert lines[-3] == "Source: releases.md:5"
-    assert [line[:8] for line in lines[-2:]] == ["  Also: "] * 2
+    turn, shown = cli.ask(QUESTION), cli("ask", QUESTION).out
+    assert turn.answer.endswith("Source: releases.md:5")
+    assert shown.startswith(turn.answer)
+    assert [f"{each['page']}:{each['line']}" in shown for each in turn.sources] == [True] * 3
     cli.ask("I run 2.x")
     provider.script = [Step("Run `docuctl releases`.")]
     footer = cli("ask", QUESTION, "--model", MODELS["gemini"]).out.splitlines()[1:3]

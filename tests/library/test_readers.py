@@ -33,7 +33,7 @@ CASES = {
         [("T", 4, "Use `a <b>`.\n\n```\nls\n```")],
     ),
     "MkDocs tabs": ("a.md", '# T\n=== "pip"\n\n    Install it.', [("T", 2, "pip:\n\nInstall it.")]),
-    "table": ("a.md", "# T\n| Flag | Use |\n|-|-|\n| `-q` | Quiet |", [("T", 2, "Flag | Use\n\n`-q` | Quiet")]),
+    "table": ("a.md", "# T\n| Flag | Use |\n|-|-|\n| `-q` | Quiet |", [("T", 4, "Flag: `-q` | Use: Quiet")]),
     "links and emphasis": (
         "a.md",
         "# T\nSee **[the guide](g.md)**, <name> ![x](x.png)",
@@ -169,7 +169,7 @@ def test_valid_utf8_is_never_taken_for_anything_else(text):
 def test_includes_are_resolved_and_watched_but_only_inside_the_folder(indexed, write, page, line):
     write({"x.inc": "outsider"}, "parts")
     library = indexed({page: line, "parts/x.inc": "walrus", f"b{page}": line.replace("parts/", "../parts/")})
-    assert [hit.passage.page for hit in library.search("walrus")] == [page]
+    assert [(hit.passage.host, hit.passage.page) for hit in library.search("walrus")] == [(page, "parts/x.inc")]
     assert not library.search("outsider")
     write({"parts/x.inc": "penguin"})
     library.refresh()
@@ -179,7 +179,7 @@ def test_includes_are_resolved_and_watched_but_only_inside_the_folder(indexed, w
 
 def test_pages_that_include_each_other_are_read_once(indexed):
     library = indexed({"a.md": 'Alpha.\n\n--8<-- "b.md"', "b.md": 'Beta.\n\n--8<-- "a.md"'})
-    assert [each.text for each in library.passages_of("a.md")] == ["Alpha.\n\nBeta."]
+    assert [(each.page, each.text) for each in library.passages_of("a.md")] == [("a.md", "Alpha."), ("b.md", "Beta.")]
 
 
 MARKUP = [

@@ -5,7 +5,8 @@ from hypothesis import strategies as st
 from docs_assistant.agents.docs import lookups
 from docs_assistant.errors import InputError
 from docs_assistant.inference import weights
-from docs_assistant.library import features
+from docs_assistant.library.features import answers, passages, units
+from docs_assistant.settings import DEFAULT_EMBEDDINGS
 from docs_assistant.wording import render
 from tests.support.library import answer_to
 
@@ -72,12 +73,26 @@ def test_the_reason_is_honest(library, question, reason, missing, cited):
     assert all(word in render(answer) for word in (*missing, *(f"{page}:{line}" for page, line in cited)))
 
 
-def test_every_feature_has_a_weight_and_a_score_is_their_sum(library):
-    variants = [weights.load("passages", variant) for variant in ("keyword_only", "with_embeddings")]
-    assert {name for each in variants for name in each} == {*features.BROAD, *features.CLOSE}
+@pytest.mark.parametrize(("encoder", "group"), [(DEFAULT_EMBEDDINGS, "ALL"), (weights.KEYWORDS, "BY_WORDS")])
+def test_every_feature_has_a_weight(encoder, group):
+    fit = weights.load(encoder)
+    assert fit.encoder == encoder
+    assert (fit.passages.keys(), fit.units.keys()) == (getattr(passages, group).keys(), getattr(units, group).keys())
+    assert all(each.weights.keys() == getattr(answers, group).keys() for each in (fit.covered, fit.right, fit.on_topic))
+
+
+def test_a_score_is_the_sum_of_its_weighted_features(library):
     best = library.search("limit the bandwidth")[0]
-    (used,) = [each for each in variants if each.keys() == best.features.keys()]
+    used = weights.load(DEFAULT_EMBEDDINGS if library.embeddings.encoder() else weights.KEYWORDS).passages
     assert best.score == pytest.approx(sum(used[name] * value for name, value in best.features.items()))
+
+
+@pytest.mark.parametrize("joiner", [" ", "\n", "\n\n"])
+def test_a_question_is_found_in_the_middle_of_a_chatty_message(library, joiner):
+    before = ["Hi all, I hope that everyone had a lovely weekend.", "Ours was rainy, so we stayed in and baked."] * 3
+    after = ["How was the concert, by the way?", "Anyway, I am off to lunch with my cousin.", "Thanks a million!"] * 3
+    message = joiner.join([*before, "How do I limit the bandwidth?", *after])
+    assert answer_to(library, message).citations[0].page == "bandwidth.md"
 
 
 def test_a_quote_is_short_and_keeps_its_command_whole(indexed):

@@ -37,10 +37,10 @@ def test_answers_on_our_own_set(variant, embeddings):
 
 @pytest.mark.parametrize(
     ("variant", "feature"),
-    [("with_embeddings", "meaning"), ("with_embeddings", "unit_meaning"), ("keyword_only", "words")],
+    [("with_embeddings", "meaning"), ("with_embeddings", "tokens"), ("keyword_only", "repeated_words")],
 )
 def test_the_floors_notice_a_feature_that_is_turned_round(variant, feature, embeddings, monkeypatch):
-    used = weights.load("passages", variant)
+    used = weights.load(weights.KEYWORDS if variant == "keyword_only" else settings.DEFAULT_EMBEDDINGS).passages
     monkeypatch.setitem(used, feature, -used[feature])
     assert below(FLOORS[variant], [OWN_SET], variant)
 

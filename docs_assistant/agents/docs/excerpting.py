@@ -1,51 +1,71 @@
 """From what the docs have to an `Answer` that quotes them, within a number of words."""
 
+from collections.abc import Callable
+from functools import partial
+
 from docs_assistant import wording
 from docs_assistant.library import quoting
-from docs_assistant.library.candidates import Candidate
 from docs_assistant.library.finding import Finding
 from docs_assistant.library.library import Library
-from docs_assistant.library.passages import Passage
+from docs_assistant.library.passages import CUT, Passage
+from docs_assistant.library.quoting import Piece, Quote
 from docs_assistant.library.versions import VersionMarkers
 from docs_assistant.records.answer import Answer, Excerpt, Pending, VersionNote
 from docs_assistant.records.reasons import Reason
 from docs_assistant.text import version_numbers
 
-_MOST_VERSIONS_NAMED = 3
+MOST_VERSIONS_NAMED = 3
 
 
-def answer_from(
-    library: Library, finding: Finding, version: str | None, max_words: int
-) -> tuple[Answer, list[Candidate]]:
-    """Also returns the candidates, with the quoted ones first."""
-    product, candidates = library.site.product, finding.candidates
-    answer = Answer(reason=finding.reason, product=product, version=version, missing_words=finding.missing_words)
-    if finding.reason is Reason.VERSION_MATTERS:
-        return answer.but(pending=Pending(kind="version", choices=finding.differing_versions)), candidates
-    if finding.reason is Reason.NO_MATCH:
-        return answer, candidates
-
-    # Room is left for the longest frame that the quotation could need: the whole passage's note, and two citations.
-    best = candidates[0].passage
-    frame = answer.but(
-        version_note=_version_note(library, finding.reason, best, best.text, version),
-        excerpts=(Excerpt(citation=library.cite(best)),) * 2,
+def answer_from(library: Library, finding: Finding, version: str | None, max_words: int) -> tuple[Answer, Quote | None]:
+    candidates = finding.candidates
+    answer = Answer(
+        reason=finding.reason,
+        product=library.site.product,
+        version=version,
+        missing_words=finding.missing_words,
+        confidence=finding.confidence,
     )
-    pieces = quoting.quote(candidates, max_words - wording.words_around_quotation(frame)).pieces
-    quotation = "\n\n".join(piece.text for piece in pieces)
-    note = _version_note(library, finding.reason, best, quotation, version)
-    if (
-        note == VersionNote(kind="for_versions", versions=(VersionMarkers(product).paragraph_scope(quotation),))
-        and version
-    ):
-        note = None  # the quotation opens with the version itself
+    if finding.reason is Reason.VERSION_MATTERS:
+        return answer.but(pending=Pending(kind="version", choices=finding.differing_versions)), None
+    if finding.reason is Reason.NO_MATCH or not candidates:
+        return answer, None
+    quote_within = partial(quoting.quote, candidates[0], candidates, may_join=True)
+    return with_quotation(library, answer, candidates[0].passage, quote_within, max_words)
+
+
+def with_quotation(
+    library: Library, answer: Answer, lead: Passage, quote_within: Callable[[int], Quote], max_words: int
+) -> tuple[Answer, Quote]:
+    """`quote_within` takes a number of words."""
+    # Room is left for the longest frame that the quotation could need: the whole passage's note, and its name.
+    reason, version = answer.reason, answer.version
+    frame = answer.but(
+        version_note=_version_note(library, reason, lead, lead.text, version), excerpts=(frame_of(library, lead),)
+    )
+    quote = quote_within(max_words - wording.words_around_quotation(frame))
+    note = _version_note(library, reason, lead, quote.text, version)
+    opens_with = VersionNote(
+        kind="for_versions", versions=(VersionMarkers(answer.product).paragraph_scope(quote.text),)
+    )
+    if version and note == opens_with:
+        note = None
     if wording.words_around_quotation(frame.but(version_note=note)) > wording.words_around_quotation(frame):
         note = frame.version_note
+    return answer.but(excerpts=tuple(excerpt_of(library, each) for each in quote.pieces), version_note=note), quote
 
-    excerpts = tuple(Excerpt(citation=library.cite(piece.passage, piece.line), text=piece.text) for piece in pieces)
-    quoted = [each for piece in pieces for each in candidates if each.passage is piece.passage]
-    others = [each for each in candidates if all(each.passage is not piece.passage for piece in pieces)]
-    return answer.but(excerpts=excerpts, version_note=note), quoted + others
+
+def frame_of(library: Library, passage: Passage) -> Excerpt:
+    """An excerpt before its text is chosen."""
+    return excerpt_of(library, Piece([passage], passage.line, CUT))
+
+
+def excerpt_of(library: Library, piece: Piece) -> Excerpt:
+    lead, *more = piece.passages
+    citation = library.cite(lead, piece.line).but(more_fingerprints=tuple(each.fingerprint for each in more))
+    is_named = lead.name in lead.blocks[0].text.replace("`", "") or len(piece.passages) > 1
+    label = quoting.label(lead.heading if is_named else f"{lead.heading} > {lead.name}")
+    return Excerpt(citation=citation, text=piece.text, label=label)
 
 
 def _version_note(
@@ -53,7 +73,7 @@ def _version_note(
 ) -> VersionNote | None:
     """How `text`, which is from the passage, stands to the version."""
     covered = library.versions.covered_by(passage.scope)
-    named = tuple(covered[:_MOST_VERSIONS_NAMED])
+    named = tuple(covered[:MOST_VERSIONS_NAMED])
     if not version:
         is_for_some = covered and len(covered) < len(library.versions.known)
         return VersionNote(kind="for_versions", versions=named) if is_for_some else None

@@ -66,6 +66,8 @@ def _reason(turn: DocsTurn, reply: str, *, is_cited: bool) -> Reason:
         return Reason.PARTLY_DECLINED if is_cited else Reason.DECLINED
     if asks_version:
         return Reason.VERSION_MATTERS
+    if turn.library.is_partly_read:
+        return Reason.STILL_READING
     return Reason.CITED if is_cited else _reason_without_citation(turn)
 
 

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from docs_assistant import wording
-from docs_assistant.agents.docs import excerpting
+from docs_assistant.agents.docs import excerpting, listing
+from docs_assistant.library.browsing import line_in
 from docs_assistant.library.candidates import Candidate
 from docs_assistant.library.library import Library
 from docs_assistant.library.passages import Passage
@@ -16,7 +17,6 @@ from docs_assistant.records.reasons import Reason
 MAX_PAGE_CHARS = 6000
 _PASSAGES = 4
 _PASSAGE_CHARS = 4200
-_RUNNERS_UP = 2
 
 
 @dataclass(frozen=True)
@@ -27,6 +27,8 @@ class Search:
     """What a chat model gets, with the quoted ones first."""
     closest_page: str | None
     versions: Versions
+    is_gap: bool
+    """Whether the docs probably lack the answer."""
 
     @property
     def passages(self) -> list[Passage]:
@@ -50,13 +52,20 @@ class PageText:
     passages: list[Passage]
     continues_at_line: int | None
     versions: Versions
+    cut_include: Passage | None = None
+    """Where an included file goes on, if only its beginning had room."""
 
     @property
     def closest_page(self) -> str:
         return self.page
 
     def as_result(self) -> dict[str, Any]:
-        result = {"page": self.page, "passages": [described(each, self.versions) for each in self.passages]}
+        result: dict[str, Any] = {
+            "page": self.page,
+            "passages": [described(each, self.versions) for each in self.passages],
+        }
+        if self.cut_include:
+            result["included_text_continues"] = {"page": self.cut_include.page, "line": self.cut_include.line}
         return result | ({"continues_at_line": self.continues_at_line} if self.continues_at_line else {})
 
 
@@ -66,23 +75,29 @@ def search(
     """`version` may be as someone typed it."""
     version = library.checked_version(version) if version and library.versions else None
     finding = library.consult(question, version)
-    answer, ordered = excerpting.answer_from(library, finding, version, max_words)
+    answer, quote = excerpting.answer_from(library, finding, version, max_words)
+    answer = listing.with_list(library, answer, finding.candidates, quote) if quote else answer
+    cited = [each.passages[0] for each in quote.pieces] if quote else []
+    # A chat model is also shown the general text that the quotation replaces, with a caution against it.
+    replaced = [
+        each for each in finding.candidates if each.is_overridden and cited and each.passage.heading == cited[0].heading
+    ]
+    ordered = sorted(finding.candidates, key=lambda each: (each.passage not in cited, each not in replaced))
     shown: list[Candidate] = []
     room = _PASSAGE_CHARS
     for candidate in ordered[:_PASSAGES] if finding.reason is not Reason.NO_MATCH else ():
         room -= len(candidate.passage.text)
         if room >= 0 or not shown:
             shown.append(candidate)
-    runners_up = shown[len(answer.excerpts) :][:_RUNNERS_UP] if answer.excerpts else []
-    answer = answer.but(query=question.text, related=tuple(library.cite(each.passage) for each in runners_up))
-    return Search(answer, shown, ordered[0].passage.page if ordered else None, library.versions)
+    closest_page = ordered[0].passage.page if ordered else None
+    return Search(answer.but(query=question.text), shown, closest_page, library.versions, finding.is_gap)
 
 
 def read(library: Library, name: str, line: int, version: str | None) -> PageText:
     page = library.find_page(name, version)
     everything = library.passages_of(page)
-    start = max((each.line for each in everything if each.line <= line), default=0)
-    remaining = [each for each in everything if each.line >= start]
+    start = max((line_in(each, page) for each in everything if line_in(each, page) <= line), default=0)
+    remaining = [each for each in everything if line_in(each, page) >= start]
     # A page of another version is shown, labelled; within a page, the parts for other versions are left out.
     remaining = [each for each in remaining if library.versions.allows(each.scope, version)] or remaining
     shown: list[Passage] = []
@@ -90,8 +105,10 @@ def read(library: Library, name: str, line: int, version: str | None) -> PageTex
     for passage in remaining:
         room -= len(passage.text) + len(passage.heading) + 50
         if room < 0 and shown:
-            following = next((each.line for each in remaining if each.line > max(start, passage.line - 1)), None)
-            return PageText(page, shown, following, library.versions)
+            is_begun = passage.page != page and line_in(passage, page) == line_in(shown[-1], page)
+            after = max(start, line_in(passage, page) - (not is_begun))
+            following = next((line_in(each, page) for each in remaining if line_in(each, page) > after), None)
+            return PageText(page, shown, following, library.versions, passage if is_begun else None)
         shown.append(passage)
     return PageText(page, shown, None, library.versions)
 

@@ -64,9 +64,9 @@ def _outdated(turn: DocsTurn, basis: Basis) -> Outdated | None:
     if basis.version and basis.version != turn.version:
         return Outdated(kind="version_changed", version_then=basis.version, version_now=turn.version)
     for citation in basis.passages:
-        current = turn.library.passages_of(citation.page)
-        if citation.fingerprint not in {passage.fingerprint for passage in current}:
-            return Outdated(kind="page_changed" if current else "page_gone", page=citation.page)
+        if not turn.library.is_unchanged(citation):
+            is_there = turn.library.passages_of(citation.page)
+            return Outdated(kind="page_changed" if is_there else "page_gone", page=citation.page)
     return None
 
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Generator
 from datetime import date
 
 from docs_assistant.agents.builtin import Call, Result, Script
-from docs_assistant.agents.docs import recollection
+from docs_assistant.agents.docs import continuation, recollection
 from docs_assistant.agents.docs.lookups import Search
 from docs_assistant.agents.docs.turn import DocsTurn
 from docs_assistant.library.query import Question
@@ -27,6 +27,9 @@ def respond(turn: DocsTurn, tools: Collection[str]) -> Script:
         return (yield from _forget(turn, tools, doomed))
     if meant.has(Intent.VERSION_UNKNOWN):
         return Answer(reason=Reason.VERSION_AWAITED)
+
+    if any(map(meant.has, (Intent.MORE, Intent.CHOICE, Intent.EXAMPLE))):
+        return continuation.answer(turn)
 
     version_tool = next((name for name in tools if re.fullmatch(r"set_\w+_version", name)), None)
     claimed = meant.text(Intent.VERSION_CLAIM) if version_tool else None

@@ -40,7 +40,7 @@ class RecalledExchange:
             answer = answer.but(
                 reason=Reason.ANSWER_OUTDATED, outdated=self.outdated, recollections=(said.but(reply=""),)
             )
-            return answer.but(excerpts=now.excerpts, related=now.related) if now else answer
+            return answer.but(excerpts=now.excerpts, related=now.sources[len(now.excerpts) :]) if now else answer
         rested_on = self.basis.passages if self.basis else ()
         named = tuple(Excerpt(citation=each) for each in rested_on if each.page in self.reply)
         return answer.but(excerpts=named, related=tuple(each for each in rested_on if each.page not in self.reply))
@@ -80,7 +80,7 @@ def best(
     scores = [0.7 * len(meant.keywords & set(words.terms(text))) / len(meant.keywords) for text in texts]
     if encoder := resources.embeddings.encoder():
         vectors = encoder.embed([*texts, *(each.message for each in exchanges)])
-        similarities = (vectors @ encoder.embed_one(meant.question or "")).reshape(2, -1).max(axis=0)
+        similarities = (vectors @ encoder.embed_query(meant.question or "")).reshape(2, -1).max(axis=0)
         scores = [score + max(float(similarity), 0) for score, similarity in zip(scores, similarities, strict=True)]
     else:
         scores = [1.5 * score for score in scores]

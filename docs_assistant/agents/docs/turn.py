@@ -1,6 +1,6 @@
 """The docs agent's `Turn`: the user's version, where the dialogue stands, and what has been looked up."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +8,7 @@ from docs_assistant.agents.dialogue import Exchange
 from docs_assistant.agents.docs.lookups import PageText, Search
 from docs_assistant.agents.docs.recollection import RecalledExchange
 from docs_assistant.agents.turn import Turn
+from docs_assistant.folders import BUNDLED_PAGES
 from docs_assistant.library.library import Library
 from docs_assistant.library.query import Question
 from docs_assistant.records import names
@@ -20,6 +21,8 @@ from docs_assistant.understanding.interpretation import Intent, Interpretation, 
 _TURNS_THAT_A_QUESTION_WAITS = 3
 _PIPED_CHARS = 8000
 _QUERY_CHARS = 500
+_DECLINING = (Reason.DECLINED, Reason.PARTLY_DECLINED)
+_GOING_ON = (Reason.CONTINUED, Reason.NEXT_BEST, Reason.NOTHING_MORE)
 _ASKS_FOR_VERSION = (Reason.VERSION_MATTERS, Reason.VERSION_NOT_COVERED, Reason.VERSION_AWAITED)
 
 
@@ -45,7 +48,20 @@ class DocsTurn(Turn):
         super().understand()
 
     def situation(self) -> Situation:
-        return self._situation(awaits_version=self.waiting is not None and not self.version, piped=self.piped)
+        situation = self._situation(awaits_version=self.waiting is not None and not self.version, piped=self.piped)
+        return replace(situation, follows_answer=bool(self.thread) and not situation.awaits_version)
+
+    @cached_property
+    def thread(self) -> list[Answer]:
+        """The last answer from these docs, and those that have gone on from it. Empty if other talk came after."""
+        answers: list[Answer] = []
+        for exchange in reversed(self.history):
+            if not (answer := exchange.answer) or answer.product != self.library.site.product:
+                break
+            answers.insert(0, answer)
+            if answer.reason not in _GOING_ON:
+                break
+        return answers if answers and answers[0].sources and answers[0].query else []
 
     @cached_property
     def waiting(self) -> Pending | None:
@@ -67,7 +83,7 @@ class DocsTurn(Turn):
         if meant.question is None:
             names_version = meant.has(Intent.VERSION_CLAIM) or meant.has(Intent.VERSION_MENTION)
             return Question(self.waiting.question) if self.waiting and names_version else None
-        followed = self._last_subject() if meant.has(Intent.FOLLOW_UP) and not self.piped else ""
+        followed = self.last_subject if meant.has(Intent.FOLLOW_UP) and not self.piped else ""
         context = f"{meant.setting} {_gist_of_piped(self.piped) or followed}".strip()
         if not meant.question:
             return Question(context)
@@ -79,6 +95,8 @@ class DocsTurn(Turn):
         if reason.kind is Kind.FORGETTING:  # this event is stored after the blanking, so it must not repeat the message
             return answer
         answer = answer.but(subject=self.interpretation.subject)
+        if answer.sources and self.library.site.root != BUNDLED_PAGES:
+            answer = answer.but(folder=str(self.library.site.root))
         if reason in _ASKS_FOR_VERSION:
             return answer.but(pending=self._pending(answer))
         if reason.kind is not Kind.ADVICE or not self.lookups:
@@ -86,13 +104,16 @@ class DocsTurn(Turn):
         searches = [each for each in self.lookups if isinstance(each, Search)]
         answer = answer.but(query=one_line(searches[0].answer.query if searches else self.message, _QUERY_CHARS))
         is_private = self.piped or "\n" in self.message.strip()  # a paste must not reach the docs' owner
-        if reason.status in (Status.NOT_FOUND, Status.UNCERTAIN) and not is_private:
+        is_gap = reason in _DECLINING or (reason.status is not Status.ANSWERED and searches and searches[-1].is_gap)
+        if is_gap and not is_private and not self.library.is_partly_read:
             closest = next((each.closest_page for each in reversed(self.lookups) if each.closest_page), None)
             return answer.but(docs_gap=Gap(product=answer.product, question=answer.query, closest_page=closest))
         return answer
 
     def state_after(self, answer: Answer) -> dict[str, Any]:
-        sources = {names.SOURCES: [each.as_source() for each in answer.sources]}
+        sources: dict[str, Any] = {names.SOURCES: [each.as_source() for each in answer.sources]}
+        if answer.confidence is not None:
+            sources[names.CONFIDENCE] = round(answer.confidence, 3)
         return sources | ({names.UNVERIFIED: list(answer.unverified)} if answer.unverified else {})
 
     def _pending(self, answer: Answer) -> Pending:
@@ -101,7 +122,8 @@ class DocsTurn(Turn):
         choices = (answer.pending or self.waiting or Pending(kind="version")).choices
         return Pending(kind="version", question=asked, choices=choices)
 
-    def _last_subject(self) -> str:
+    @cached_property
+    def last_subject(self) -> str:
         """Of the latest message that stood on its own."""
         for exchange in reversed(self.history):
             subject = exchange.answer.subject if exchange.answer else None

@@ -29,6 +29,7 @@ def opening_state(agent: object, state: Any) -> dict[str, Any]:
     if key not in (names.ANSWER, names.LESSON):
         return {}
     emptied: dict[str, Any] = {name: [] for name in (names.SOURCES, names.UNVERIFIED) if state.get(name)}
+    emptied |= {names.CONFIDENCE: None} if state.get(names.CONFIDENCE) is not None else {}
     return {key: "", **stored.as_state(Reason.UNFINISHED), **emptied}
 
 
@@ -38,7 +39,9 @@ def failure(message: str) -> LlmResponse:
 
 def end_with(event: Event, reason: Reason) -> None:
     """Make an event the end of its turn, with no passage to rest on. What it may have recalled stays on record."""
-    answer = (answer_in(event) or Answer(reason=reason)).but(reason=reason, excerpts=(), related=(), pending=None)
+    answer = (answer_in(event) or Answer(reason=reason)).but(
+        reason=reason, excerpts=(), listed=(), related=(), pending=None
+    )
     event.actions.state_delta.update(stored.as_state(reason))
     event.custom_metadata = (event.custom_metadata or {}) | stored.as_metadata(answer)
 

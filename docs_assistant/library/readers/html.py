@@ -5,7 +5,7 @@ from itertools import count
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from docs_assistant.library.readers.document import Block, Document, squeeze
+from docs_assistant.library.readers.document import Block, Document, squeeze, table_row
 
 _LINE = "data-source-line"
 _CHROME = (
@@ -64,10 +64,22 @@ def _collect(parent: LexborNode, line: int, blocks: list[Block]) -> None:
             elif tag == "pre":
                 blocks.append(Block("code", line, _inline(node, ticks=False).strip("\n")))
             elif tag == "tr" and not node.css_first("pre, table, h1, h2, h3"):
-                blocks.append(Block("text", line, " | ".join(squeeze(_inline(cell)) for cell in node.iter())))
+                blocks.append(table_row(line, _cells(node), _columns(node)))
             else:
                 _collect(node, line, blocks)
     end_run()
+
+
+def _cells(row: LexborNode) -> list[str]:
+    return [squeeze(_inline(cell)) for cell in row.iter() if cell.is_element_node]
+
+
+def _columns(row: LexborNode) -> list[str]:
+    """The parser puts every row in a part of a table: its head, its body or its foot."""
+    table = row.parent.parent if row.parent else None
+    part = next((each for each in table.iter() if each.tag in ("thead", "tbody")), None) if table else None
+    first = next(part.iter(), None) if part else None
+    return _cells(first) if part and first and (part.tag == "thead" or not first.css_first("td")) else []
 
 
 def _inline(node: LexborNode, ticks: bool = True) -> str:

@@ -9,7 +9,15 @@ from markdown_it.token import Token
 from mdit_py_plugins.admon import admon_plugin
 
 from docs_assistant.library.readers import dialects, front_matter
-from docs_assistant.library.readers.document import AS_CODE, ENTRY_LEVEL, Block, Document, shifted, version_note
+from docs_assistant.library.readers.document import (
+    AS_CODE,
+    ENTRY_LEVEL,
+    Block,
+    Document,
+    shifted,
+    table_row,
+    version_note,
+)
 
 _CODE_DIRECTIVES = ("code", "code-block", "code-cell", "sourcecode")
 _HIDDEN_DIRECTIVES = ("toctree", "image", "figure", "raw", "mermaid", "contents", "index")
@@ -35,6 +43,7 @@ def _blocks(text: str, indented_code: bool) -> list[Block]:
     tokens = _parser(indented_code).parse(dialects.normalize(text))
     blocks: list[Block] = []
     row: list[str] = []
+    columns: list[str] = []
     open_admonitions: list[bool] = []
     line = 1
     for index, token in enumerate(tokens):
@@ -47,7 +56,8 @@ def _blocks(text: str, indented_code: bool) -> list[Block]:
         elif token.type == "admonition_close" and open_admonitions.pop():
             blocks.append(Block("tab", line, ""))
         elif token.type == "tr_close":
-            blocks.append(Block("text", line, " | ".join(filter(None, row))))
+            columns = row if parent.type == "th_close" else columns
+            blocks.append(table_row(line, row, columns))
             row = []
         elif token.type != "inline":
             continue

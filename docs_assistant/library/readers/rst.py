@@ -21,6 +21,7 @@ _TITLED = {"admonition", "topic", "sidebar", "rubric", "dropdown", "card", "grid
 _UNTITLED = {"only", "ifconfig", "container", "list-table", "table", "csv-table", "grid", "rst-class", "tab-set"}
 _PROSE_ROLES = {"ref", "doc", "term", "abbr", "guilabel", "menuselection", "dfn", "emphasis", "strong", "issue", "user"}
 _OPTION_LINE = re.compile(r":[\w-]+:(?: .*)?")
+_HAS_HEAD = "has-head"
 _patching = Lock()
 
 
@@ -59,7 +60,9 @@ class _AnyDirective(Directive):
             return [self._ready(Block("text", self.lineno, f"{note} {rest}")), self._body(first)]
         if name in _TITLED:
             return [self._ready(Block("text", self.lineno, argument)), self._body(first)]
-        return [self._body(0 if argument and name not in _UNTITLED else first)]
+        body = self._body(0 if argument and name not in _UNTITLED else first)
+        body[_HAS_HEAD] = bool(re.search(r":header-rows: *[1-9]", self.block_text)) and name == "list-table"
+        return [body]
 
     def _body(self, first: int) -> nodes.Element:
         container = nodes.container()
@@ -117,15 +120,15 @@ def _walk(parent: nodes.Element, level: int, line: int) -> Iterator[Block]:
             yield Block("heading", max(line - 1, 1), _inline(node), level=level)
         elif isinstance(node, nodes.literal_block | nodes.doctest_block):
             yield Block("code", line, node.astext())
-        elif isinstance(node, nodes.row | nodes.definition_list_item | nodes.option_list_item | nodes.field):
-            yield from _joined(node, level, line)
+        elif isinstance(node, nodes.row) or (isinstance(node, nodes.bullet_list) and _is_table_row(node)):
+            yield from _row(node, level, line)
+        elif isinstance(node, nodes.definition_list_item | nodes.option_list_item | nodes.field):
+            yield from _definition(node, level, line)
         elif isinstance(node, nodes.option_group):
             yield Block("text", line, f"``{node.astext()}``")
         elif isinstance(node, nodes.TextElement):
             is_item = isinstance(parent, nodes.list_item) and node is parent.children[0]
             yield Block("text", line, ("- " if is_item else "") + _inline(node))
-        elif isinstance(node, nodes.bullet_list) and _is_table_row(node):
-            yield from _joined(node, level, line)
         else:
             yield from _walk(node, level + isinstance(node, nodes.section), line)
 
@@ -135,12 +138,42 @@ def _is_table_row(node: nodes.bullet_list) -> bool:
     return isinstance(node.parent, nodes.list_item) and len(node.parent.children) == 1
 
 
-def _joined(node: nodes.Element, level: int, line: int) -> Iterator[Block]:
-    """A table row, or a term with the start of its definition, as one block."""
+def _row(node: nodes.Element, level: int, line: int) -> Iterator[Block]:
+    """Its text as one block, then any code that its cells hold."""
+    cells = _cells(node, level, line)
+    texts = [block for cell in cells for block in cell if block.kind == "text"]
+    head = _head_of(node)
+    columns = [_words(cell) for cell in _cells(head, level, line)] if head else []
+    whole = " | ".join(block.text.removeprefix("- ") for block in texts)
+    first_line = min((block.line for block in texts), default=line)
+    yield Block("text", first_line, whole, cells=tuple(map(_words, cells)), columns=tuple(columns))
+    yield from (block for cell in cells for block in cell if block.kind != "text")
+
+
+def _cells(row: nodes.Element, level: int, line: int) -> list[list[Block]]:
+    cells = [cell for cell in row.children if isinstance(cell, nodes.Element)]
+    return [list(_walk(cell, level, _first_line(cell) or line)) for cell in cells]
+
+
+def _words(cell: list[Block]) -> str:
+    return " ".join(block.text.removeprefix("- ") for block in cell if block.kind == "text")
+
+
+def _head_of(row: nodes.Element) -> nodes.Element | None:
+    table = row.parent.parent
+    if isinstance(row, nodes.row):
+        head = next((part for part in table.children if isinstance(part, nodes.thead)), None)
+    else:
+        head = table.children[0] if table.parent.get(_HAS_HEAD) else None  # type: ignore[assignment]
+    first = head.children[0] if head and head.children else None
+    return first if isinstance(first, nodes.Element) else None
+
+
+def _definition(node: nodes.Element, level: int, line: int) -> Iterator[Block]:
+    """A term with the start of its definition, as one block, and then the rest."""
     blocks = list(_walk(node, level, line))
-    is_row = isinstance(node, nodes.row | nodes.bullet_list)
-    head = [block for block in (blocks if is_row else blocks[:2]) if block.kind == "text"]
-    text = (" | " if is_row else ": ").join(block.text.removeprefix("- ") for block in head)
+    head = [block for block in blocks[:2] if block.kind == "text"]
+    text = ": ".join(block.text.removeprefix("- ") for block in head)
     yield Block("text", min((block.line for block in head), default=line), text)
     yield from (block for block in blocks if block not in head)
 

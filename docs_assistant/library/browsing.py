@@ -1,0 +1,55 @@
+"""Finding a whole section among a page's passages, and putting its text together again."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from docs_assistant.library.passages import Passage, rendered
+from docs_assistant.library.readers.document import Block
+from docs_assistant.records.answer import Citation
+
+
+def at_line(passages: Sequence[Passage], page: str, line: int) -> Passage:
+    """The passage that a line of `page` belongs to. A heading or a blank line belongs to what follows it."""
+    return next((each for each in passages if _last_line(each, page) >= line), passages[-1])
+
+
+def cited(passages: Sequence[Passage], citation: Citation) -> Passage | None:
+    """Also where the page has been edited since."""
+    under_heading = [each for each in passages if each.heading == citation.heading]
+    unchanged = [each for each in passages if each.fingerprint == citation.fingerprint]
+    found = [each for each in unchanged if each in under_heading] or under_heading or unchanged
+    return at_line(found, citation.page, citation.line) if found else None
+
+
+def section_of(passages: Sequence[Passage], member: Passage) -> list[Passage]:
+    """With its subsections. What stands under a page's title goes only as far as the first heading."""
+
+    def is_inside(passage: Passage) -> bool:
+        is_below = " > " in member.heading and passage.heading.startswith(f"{member.heading} > ")
+        return passage.heading == member.heading or is_below
+
+    at = passages.index(member)
+    return [*reversed(list(takewhile(is_inside, reversed(passages[:at])))), *takewhile(is_inside, passages[at:])]
+
+
+def text_of(passages: Sequence[Passage]) -> str:
+    """A block that was cut into pieces is whole again."""
+    blocks: list[Block] = []
+    for block in (block for passage in passages for block in passage.blocks):
+        last = blocks[-1] if blocks else None
+        if last and last.cut_after and block.cut_before and last.kind == block.kind:
+            joiner = "\n" * max(block.line - last.line - last.text.count("\n"), 1) if block.kind == "code" else " "
+            blocks[-1] = last._replace(text=last.text + joiner + block.text, cut_after=block.cut_after)
+        else:
+            blocks.append(block)
+    return "\n\n".join(map(rendered, blocks))
+
+
+def line_in(passage: Passage, page: str) -> int:
+    """In the page that includes it, all of a file stands at one line."""
+    return passage.line if passage.page == page else passage.blocks[0].included_at
+
+
+def _last_line(passage: Passage, page: str) -> int:
+    last = passage.blocks[-1]
+    return last.line + last.text.count("\n") if passage.page == page else last.included_at
