@@ -1,6 +1,6 @@
 """Answer quality on docs sets, with the built-in model; and how often masking touches those docs.
 
-Each set is a folder with pages/ and questions.json. Of its unanswerable questions, the first half is near the topic.
+Each set is a folder with pages/ and questions.json. The shipped weights are used, so name sets that were not fitted on.
 """
 
 import argparse
@@ -11,15 +11,10 @@ from pathlib import Path
 from benchmarks.common import scratch_home
 from docs_assistant import settings
 from docs_assistant.agents.resources import Resources
-from docs_assistant.evaluation import questions, scoring
+from docs_assistant.evaluation import scoring
 from docs_assistant.text import masking
 from docs_assistant.text.strings import decode
-
-
-def report(name, answerable, near, off):
-    scores = "  ".join(f"{metric} {score:.0f}" for metric, score in scoring.percentages(answerable).items())
-    not_found, declined = sum(each.status == "not_found" for each in off), sum(each.marks["declined"] for each in near)
-    print(f"{name:18}{scores}  off-topic {not_found}/{len(off)}  near-topic {declined}/{len(near)}")
+from training import docs_sets, reporting
 
 
 def masked_lines(resources):
@@ -37,29 +32,14 @@ def main():
     parser.add_argument("sets", nargs="+", type=Path)
     sets = parser.parse_args().sets
     with scratch_home():
-        for label, change in (("", {}), (" keyword only", {"embeddings": "off"})):
-            everything, counts = ([], [], []), []
-            for folder in sets:
-                resources = Resources(replace(settings.load(), pages=folder / "pages", **change))
-                outcomes = asyncio.run(scoring.ask_all(questions.read(folder / "questions.json"), resources))
-                others = [each for each in outcomes if not each.question.pages]
-                groups = (
-                    [each for each in outcomes if each.question.pages],
-                    others[: len(others) // 2],
-                    others[len(others) // 2 :],
-                )
-                if not change:
-                    report(folder.name, *groups)
-                    counts.append(masked_lines(resources))
-                for total, group in zip(everything, groups, strict=True):
-                    total += group
-            report(f"all{label}", *everything)
-            if counts:
-                print(
-                    "Of {:,} lines, masked when indexed: {}; when pasted: {}; with no docs: {}".format(
-                        *map(sum, zip(*counts, strict=True))
-                    )
-                )
+        for label, change in (("all", {}), ("all, by keyword", {"embeddings": "off"})):
+            resources = {each: Resources(replace(settings.load(), pages=each / "pages", **change)) for each in sets}
+            groups = {each.name: asyncio.run(scoring.ask_all(docs_sets.read(each), resources[each])) for each in sets}
+            everything = [outcome for group in groups.values() for outcome in group]
+            reporting.figures(({} if change else groups) | {label: everything})
+            reporting.calibration(everything)
+        counts = map(sum, zip(*map(masked_lines, resources.values()), strict=True))
+        print("Of {:,} lines, masked when indexed: {}; when pasted: {}; with no docs: {}".format(*counts))
 
 
 if __name__ == "__main__":

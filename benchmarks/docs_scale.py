@@ -1,9 +1,11 @@
-"""Indexing and searching generated folders of 1,000 and 10,000 pages, beside a plain ADK client's start-up."""
+"""Indexing and searching generated folders of up to 10,000 pages, beside a plain ADK client's start-up."""
 
 import argparse
+import os
 import random
 import re
 import statistics
+import subprocess
 import sys
 import time
 from dataclasses import replace
@@ -45,10 +47,18 @@ def search_seconds(folder, query):
     return time.perf_counter() - started
 
 
+def until_embedded(folder, query, environment):
+    """The seconds until a search no longer says that it goes by keyword."""
+    started, command = time.perf_counter(), [*EVERYDAY, "search", query, "--pages", folder]
+    while b"keyword" in subprocess.run(command, capture_output=True, env=os.environ | environment, check=True).stderr:
+        time.sleep(2)
+    return time.perf_counter() - started
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", type=Path, help="a folder of real Markdown, whose words fill the pages")
-    parser.add_argument("--pages", type=int, nargs="+", default=[1000, 10_000])
+    parser.add_argument("--pages", type=int, nargs="+", default=[250, 1000, 10_000])
     options = parser.parse_args()
     vocabulary = [
         word for path in sorted(options.words.rglob("*.md")) for word in re.findall("[a-z]{2,}", path.read_text())
@@ -58,7 +68,8 @@ def main():
         with scratch_home() as home:
             queries = generate(folder := home / "acme", count, vocabulary)
             seconds, peak = timed([*EVERYDAY, "index", "--pages", folder])
-            print(f"{count:,} pages: indexed in {seconds:.0f} s, peak {peak:.0f} MiB")
+            size = sum(path.stat().st_size for path in home.glob("cache/indexes/*")) / (count * SECTIONS) / 1000
+            print(f"{count:,} pages: indexed in {seconds:.0f} s, peak {peak:.0f} MiB, {size:.1f} KB a passage")
             searches, plain = [], []
             for number, query in enumerate(queries):
                 searches.append(search_seconds(folder, query))
@@ -68,6 +79,8 @@ def main():
             fresh = {"DOCS_ASSISTANT_HOME": str(home / "fresh")}
             first, _ = timed([*EVERYDAY, "ask", queries[0], "--pages", folder], **fresh)
             print(f"  first question, with no index: {first:.1f} s")
+            if count * SECTIONS <= 1000:
+                print(f"  at full quality {first + until_embedded(folder, queries[0], fresh):.0f} s after it was asked")
 
 
 if __name__ == "__main__":

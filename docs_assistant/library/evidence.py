@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +55,8 @@ class Evidence:
         self.page_meaning = ranking.group_maxima(self.meaning, rows["page"])
         self._term_weights = self.scale * np.array(list(self.rarity.values()), np.float32)
         self._token_weights = self._weigh_tokens()
+        self.terms_of = cache(words.terms)
+        """For headings and paths, which many passages share."""
         self._readings: dict[int, Reading] = {}
 
     def row_of(self, passage_id: int) -> int:
@@ -68,15 +71,14 @@ class Evidence:
 
     def _read(self, row: int, passage: Passage) -> Reading:
         units = units_of(passage)
+        unit_terms, packed_tokens = self.index.contents(int(self.rows["id"][row]))
         own_heading = f"{passage.heading.rpartition(' > ')[2]} {passage.name}"
-        terms = [words.terms(text) for text in (own_heading, *(unit.text for unit in units))]
-        held = [{*words.terms(passage.heading), *terms[0]}, *map(set, terms[1:])]
+        terms = [self.terms_of(own_heading), *unit_terms]
+        held = [{*self.terms_of(passage.heading), *terms[0]}, *map(set, unit_terms)]
         found = np.array([[term in part for part in held] for term in self.rarity], np.float32).reshape(-1, len(held))
         values, nearness = np.zeros((0, len(held)), np.float32), np.zeros(len(held), np.float32)
         if self.query.meaning:
-            values, nearness = token_matches(
-                self.index.tokens(int(self.rows["text"][row])), self.query.meaning, len(held)
-            )
+            values, nearness = token_matches(packed_tokens, self.query.meaning, len(held))
         even = np.full(len(values), 1 / max(len(values), 1), np.float32)
         asked = [
             at for at, unit in enumerate(units) if unit.field and set(words.terms(unit.field)) & self.rarity.keys()

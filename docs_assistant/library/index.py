@@ -15,10 +15,11 @@ from docs_assistant.folders import private_file
 from docs_assistant.inference import ranking
 from docs_assistant.library.passages import Passage
 from docs_assistant.library.readers.document import Block
+from docs_assistant.library.units import units_of
 from docs_assistant.text import words
 from docs_assistant.text.strings import digest
 
-FORMAT = 3
+FORMAT = 4
 """Part of the file's name. Raise it when readers, passages or these tables change."""
 
 _SCHEMA = """
@@ -27,7 +28,7 @@ CREATE TABLE IF NOT EXISTS pages (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, dependencies TEXT, title TEXT, problem TEXT, scope TEXT);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, page INTEGER, text INTEGER, scope TEXT, since TEXT, until TEXT,
-    is_history INTEGER, name TEXT, source TEXT, heading TEXT, blocks TEXT);
+    is_history INTEGER, name TEXT, source TEXT, heading TEXT, blocks TEXT, unit_terms TEXT);
 CREATE INDEX IF NOT EXISTS passages_of_source ON passages (source) WHERE source <> '';
 CREATE INDEX IF NOT EXISTS passages_of_page ON passages (page);
 CREATE INDEX IF NOT EXISTS passages_of_text ON passages (text);
@@ -119,11 +120,12 @@ class Index:
                     self._add_passage(page, passage)
 
     def _add_passage(self, page: int | None, passage: Passage) -> None:
-        terms = words.terms("\n".join(block.text for block in passage.blocks))
+        unit_terms = [" ".join(words.terms(unit.text)) for unit in units_of(passage)]
+        terms = " ".join(unit_terms).split()
         text = self._text_id(digest(passage.heading, passage.text))
         row = (page, text, passage.scope, passage.since, passage.until, passage.is_history, passage.name)
-        place = (passage.blocks[0].source, passage.heading, json.dumps(passage.blocks))
-        added = self._db.execute(f"INSERT INTO passages VALUES (NULL{', ?' * 10})", (*row, *place))
+        place = (passage.blocks[0].source, passage.heading, json.dumps(passage.blocks), "\n".join(unit_terms))
+        added = self._db.execute(f"INSERT INTO passages VALUES (NULL{', ?' * 11})", (*row, *place))
         self._db.execute(
             "INSERT INTO terms (rowid, heading, body) VALUES (?, ?, ?)",
             (
@@ -260,5 +262,8 @@ class Index:
             result[number] = ranking.similarities(np.frombuffer(vectors, np.int8).reshape(_BLOCK_ROWS, -1), queries.T)
         return result.reshape(-1, len(queries))
 
-    def tokens(self, text: int) -> bytes:
-        return self._db.execute("SELECT tokens FROM texts WHERE id = ?", (text,)).fetchone()[0] or b""
+    def contents(self, passage: int) -> tuple[list[list[str]], bytes]:
+        """The terms of each of its units, and its packed tokens."""
+        query = "SELECT unit_terms, tokens FROM passages p JOIN texts ON texts.id = p.text WHERE p.id = ?"
+        terms, tokens = self._db.execute(query, (passage,)).fetchone()
+        return [line.split() for line in terms.split("\n")], tokens or b""

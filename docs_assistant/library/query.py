@@ -58,6 +58,11 @@ class Query:
         return bool(_HOW_TO.search(self.text))
 
     @cached_property
+    def own_terms(self) -> set[str]:
+        """As they stand in it, with no compounds added."""
+        return set(words.terms(self.said))
+
+    @cached_property
     def pairs(self) -> set[tuple[str, str]]:
         """The terms that stand next to each other."""
         return set(pairwise(words.terms(self.said)))

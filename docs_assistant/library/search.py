@@ -17,7 +17,7 @@ from docs_assistant.text import version_numbers, words
 
 # The labelled questions have no follow-ups, removed features or bare page names, so these are set by hand. A score is
 # a logarithm of odds: each makes a passage so many times as likely.
-_ON_FOLLOWED_PAGE, _OPENS_NAMED_PAGE, _REMOVED, _OVERRIDDEN = np.log([8, 8, 1 / 4, 1 / 20])
+_ON_FOLLOWED_PAGE, _OPENS_NAMED_PAGE, _REMOVED, _OVERRIDDEN = np.log([8, 50, 1 / 4, 1 / 20])
 _CHECKED_FOR_ALTERNATIVES = 8
 
 
@@ -60,7 +60,7 @@ def _scored(found: Shortlist, reading: Reading, features: Features, fit: Fit) ->
 
 def _opens_named_page(found: Shortlist, reading: Reading) -> bool:
     """A question that is just a page's title or name is answered by how the page begins."""
-    passage, asked = reading.passage, found.query.terms.keys()
+    passage, asked = reading.passage, found.query.own_terms
     if not asked or found.evidence.places[reading.row] or words.is_question(found.query.text):
         return False
     names = passage.heading.partition(" > ")[0], PurePosixPath(passage.host).stem

@@ -26,7 +26,8 @@ _NEIGHBOURS = {-1: 0.8, 1: 0.6, -2: 0.6, 2: 0.5}  # how much a term counts when 
 _RELATED_SIMILARITY = 0.27
 _RELATED_COVERAGE = 0.5
 _RELATED_COVERAGE_ALONE = 0.34  # without embeddings, words are all there is to go by
-_CLOSE_SIMILARITY = 0.2
+_CLOSE_SIMILARITY = 0.15
+_MEANING_SCALE = 1.5  # set by hand: the weights below date from an encoder that put related texts nearer
 _SMALL = 50  # up to so many episodes, weak evidence would only let in noise
 _NEVER_THE_SUBJECT = frozenset(words.terms("ask tell told say said talk discuss mention remember remind earlier"))
 
@@ -92,7 +93,7 @@ def rank(connection: Connection, search: Search, similarities: Floats | None, li
     is_close = coverage > 0
     if similarities is not None and subject:
         meaning, closeness = _meaning_evidence(line, similarities[line.numbers])
-        scores += meaning
+        scores += _MEANING_SCALE * meaning
         related |= closeness + 0.3 * coverage >= _RELATED_SIMILARITY
         is_close |= closeness >= _CLOSE_SIMILARITY
     if related.any():  # once the subject is plainly known, weaker evidence will do

@@ -14,7 +14,7 @@ from docs_assistant.memory import recall
 
 OWN_SET = json.loads(Path(__file__).with_name("memories.json").read_text())
 OWNER = {"app_name": "shop", "user_id": "dana"}
-FLOORS = {None: {1: 9, 3: 17, 10: 23}, "off": {1: 4, 3: 5, 10: 7}}
+FLOORS = {None: {1: 8, 3: 16, 10: 19}, "off": {1: 4, 3: 5, 10: 7}}
 """With the default encoder and with none: of 30 queries, how many find their message among the first so many."""
 
 

@@ -46,13 +46,13 @@ def _repeated_words(found: Shortlist, each: Reading) -> float:
 
 
 def _path_words(found: Shortlist, each: Reading) -> float:
-    terms = set(words.terms(each.passage.host.rpartition(".")[0]))
+    terms = set(found.evidence.terms_of(each.passage.host.rpartition(".")[0]))
     return found.evidence.scale * sum(found.evidence.rarity.get(term, 0) for term in terms)
 
 
 def _early_on_named_page(found: Shortlist, each: Reading) -> float:
     """A page gives its main matter first, and that is wanted where the question adds little to the page's title."""
-    evidence, title = found.evidence, set(words.terms(each.passage.heading.partition(" > ")[0]))
+    evidence, title = found.evidence, set(found.evidence.terms_of(each.passage.heading.partition(" > ")[0]))
     named = sum(rarity for term, rarity in evidence.rarity.items() if term in title) / evidence.whole_question
     return named / (1 + float(evidence.places[each.row]))
 
