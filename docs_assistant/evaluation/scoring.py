@@ -67,7 +67,7 @@ async def ask_all(questions: list[LabelledQuestion], resources: Resources, fit: 
         library, outcomes = scratch.library, []
         library.trial_fit = fit
         await asyncio.to_thread(library.complete_in_foreground)
-        if absent := {page for each in questions for page in each.pages} - {page.path for page in library.pages()}:
+        if absent := {page for each in questions for page in each.pages} - set(library.files()):
             notice(
                 f"The questions name pages that {library.site.root} lacks: {listed(sorted(absent)[:5])}. Check --pages."
             )
@@ -83,7 +83,9 @@ async def ask_all(questions: list[LabelledQuestion], resources: Resources, fit: 
             state, answer = turn.session.state, turn.answer
             screen = wording.screen(answer) if answer and answer.listed else state[names.ANSWER]
             found = await asyncio.to_thread(library.search, each.question, version, _PASSAGES_SEARCHED)
-            pages = list(dict.fromkeys(candidate.passage.page for candidate in found))
+            # Included text counts for its own file, and for the page that shows it.
+            passages = [candidate.passage for candidate in found]
+            pages = list(dict.fromkeys(one.host if one.host in each.pages else one.page for one in passages))
             outcomes.append(Outcome(each, Status(state[names.STATUS]), state[names.ANSWER], screen, pages, answer))
             scratch.progress("Asking", number, len(questions))
         return outcomes

@@ -173,6 +173,11 @@ class Library:
         with self._index() as index:
             return [page for page in index.pages() if not page.problem]
 
+    def files(self) -> list[str]:
+        """All that can be cited: the pages, and the files that they include."""
+        with self._index() as index:
+            return list(dict.fromkeys([*(page.path for page in self.pages()), *index.included_files()]))
+
     def passages_of(self, page: str) -> list[Passage]:
         """Of a page, with what it includes; or of an included file."""
         with self._index() as index:
@@ -189,8 +194,7 @@ class Library:
 
     def find_page(self, name: str, version: str | None = None) -> str:
         """The page or included file that a name stands for. Only the index is read, so no name can leave the folder."""
-        with self._index() as index:
-            paths = list(dict.fromkeys([*(page.path for page in self.pages()), *index.included_files()]))
+        paths = self.files()
         wanted = name.strip().replace("\\", "/").removeprefix("./").partition("#")[0].lower()
         for form in (
             str,
