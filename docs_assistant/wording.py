@@ -1,12 +1,13 @@
 """From an `Answer` to the words of a reply. No decision rests on them, so any sentence here may be reworded."""
 
-from docs_assistant.records.answer import Answer, Excerpt, Forgotten, Outdated, Recollection
+from docs_assistant.records.answer import Answer, Citation, Excerpt, Forgotten, Outdated, Recollection
 from docs_assistant.records.reasons import Reason, Status
 from docs_assistant.text.shortening import abridged, fitted
 from docs_assistant.text.strings import counted, identifier, listed
 
 MAX_REPLY_WORDS = 79
 MAX_SCREEN_WORDS = 200
+_HEADING_WORDS = 12
 _QUESTION_WORDS = 24
 _OPENING_WORDS = 12
 
@@ -105,6 +106,12 @@ def screen(answer: Answer) -> str:
         return _paragraphs(reply, SENTENCES["also"], *others) if others else reply
     lead = SENTENCES["seems_missing" if answer.docs_gap else "closest"] if answer.reason is Reason.WEAK_MATCH else None
     return _paragraphs(_opening(answer, lead), *entries, SENTENCES["opening_one"])
+
+
+def named_source(number: int, source: Citation) -> str:
+    """The text view's line for a source that it does not quote."""
+    lead = f"  {SENTENCES['also'].removesuffix(':')} [{number}]:" if number > 1 else SENTENCES["source"]
+    return f"{lead} {source.page}:{source.line}  {abridged(source.heading, _HEADING_WORDS)}"
 
 
 def words_around_quotation(answer: Answer) -> int:

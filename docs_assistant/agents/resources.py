@@ -22,6 +22,8 @@ class Resources:
     def __init__(self, settings: Settings, progress: Progress = no_progress) -> None:
         self.settings = settings
         self.progress = progress
+        self.has_text_view = False
+        """Whether the user sees what an answer lists, and not only its reply."""
 
     @cached_property
     def embeddings(self) -> Embeddings:

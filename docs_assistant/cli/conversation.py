@@ -17,6 +17,7 @@ class Conversation:
         self.resources = resources
         self.session_id = session_id
         self._as_json = as_json
+        resources.has_text_view = not as_json
         memory = apps.lasting_memory_service("database", resources)
         self._runner = apps.make_runner(apps.make_agent(agent, resources), resources, memory, saves_turns=True)
 

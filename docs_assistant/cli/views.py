@@ -82,11 +82,12 @@ class TurnView:
         """What the reply has not said itself."""
         if answer.sources and answer.user_version and answer.user_version not in self._shown:
             self.surface.aside(f"Version: {answer.product} {answer.user_version}")
-        if answer.listed and answer.related:
+        said = {each.citation.passage for each in (*answer.excerpts, *answer.listed)}
+        unsaid = [(number, each) for number, each in enumerate(answer.sources, 1) if each.passage not in said]
+        if answer.listed and unsaid:
             self.surface.aside("")
-        for number, each in enumerate(answer.related, len(answer.sources) - len(answer.related) + 1):
-            label = f"  Also [{number}]" if number > 1 else "Source"
-            self.surface.aside(f"{label}: {each.page}:{each.line}  {each.heading}")
+        for number, each in unsaid:
+            self.surface.aside(wording.named_source(number, each))
 
 
 def passages(found: Iterable["Passage"]) -> None:

@@ -1,6 +1,6 @@
 """Finding a whole section among a page's passages, and putting its text together again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
 from docs_assistant.library.passages import Passage, rendered
@@ -35,7 +35,7 @@ def section_of(passages: Sequence[Passage], member: Passage) -> list[Passage]:
 def text_of(passages: Sequence[Passage]) -> str:
     """A block that was cut into pieces is whole again."""
     blocks: list[Block] = []
-    for block in (block for passage in passages for block in passage.blocks):
+    for block in _with_lead_ins(passages):
         last = blocks[-1] if blocks else None
         if last and last.cut_after and block.cut_before and last.kind == block.kind:
             joiner = "\n" * max(block.line - last.line - last.text.count("\n"), 1) if block.kind == "code" else " "
@@ -43,6 +43,14 @@ def text_of(passages: Sequence[Passage]) -> str:
         else:
             blocks.append(block)
     return "\n\n".join(map(rendered, blocks))
+
+
+def _with_lead_ins(passages: Sequence[Passage]) -> Iterator[Block]:
+    for before, passage in zip([None, *passages], passages, strict=False):
+        is_said = before and (before.lead_in == passage.lead_in or before.text.endswith(passage.lead_in))
+        if passage.lead_in and not is_said:
+            yield Block("text", passage.line, passage.lead_in)
+        yield from passage.blocks
 
 
 def line_in(passage: Passage, page: str) -> int:

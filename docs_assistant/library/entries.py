@@ -8,6 +8,7 @@ from itertools import groupby
 
 from docs_assistant.library.readers.document import Block, squeeze
 from docs_assistant.text.masking import mask_docs
+from docs_assistant.text.words import sentences
 
 _NAME = r"`+[^`]{1,80}`+|--?[A-Za-z][\w-]*|[A-Z]{1,5}-?\d{2,}|[A-Z][A-Z\d]*_[A-Z\d_]+"
 _FIRST_CELL = re.compile(rf"(?:{_NAME})(?:[ ,/].{{0,60}})?|[a-z][\w.]*[_.]\w+|\d{{1,4}}")
@@ -16,13 +17,15 @@ _ITEM = re.compile(
 )
 _FIELD = re.compile(r"(?:- )?[A-Z][A-Za-z ]{1,24}: ")
 _HELP_LINE = re.compile(
-    r"(?P<indent> *)(?P<name>--?[A-Za-z]\S*(?: \S+){0,5}|[A-Z][A-Z\d]*_[A-Z\d_]+)(?: {2,}(?P<about>[^\s#].*))?"
+    r"(?P<indent> *)(?P<name>(?!-[rwx-]{9})--?[A-Za-z]\S*(?: \S+){0,5}|[A-Z][A-Z\d]*_[A-Z\d_]+)"
+    r"(?: {2,}(?P<about>[^\s#].*))?"
 )
 _COMMAND = re.compile(
     r"(?m)(?:^\s*\$ |^\s*[Uu]sage:\s+)(?P<command>[a-z][\w.-]*(?: [a-z][\w-]*){0,3})(?= --?h| [\[<]|$)"
 )
 _LANGUAGES_OF_HELP = ("", "text", "txt", "none", "console", "shell-session", "sh", "shell", "bash")
 _FEWEST = 2
+_LEAD_IN_WORDS = 30
 
 
 @dataclass
@@ -33,24 +36,48 @@ class Part:
     """Empty for what stands around the entries."""
     command: str = ""
     """Whose option it is, where a help text says so."""
+    lead_in: str = ""
+    """The sentence that announces it from the part before, which may be a warning."""
 
 
-def parts(blocks: list[Block], *, is_listing: bool) -> Iterator[Part]:
+def parts(blocks: list[Block], *, is_listing: bool) -> list[Part]:
     """Without `is_listing`, as for a changelog, no entries are looked for."""
+    found: list[Part] = []
+    heads = {block.columns for block in blocks if block.cells != block.columns}
     for _, of_one_file in groupby(blocks, lambda block: block.source):
-        own = [labelled for block in of_one_file for labelled in _with_columns(block)]
+        own = [
+            _with_columns(block)
+            for block in of_one_file
+            if not (block.cells == block.columns and block.cells and block.cells in heads)
+        ]
         if is_listing:
-            yield from _gathered([each for block in own for each in _read(block)])
+            found += _gathered([each for block in own for each in _read(block)])
         else:
-            yield Part([block._replace(cells=()) for block in own])
+            found.append(Part([block._replace(cells=()) for block in own]))
+    return _with_lead_ins([each for each in found if each.blocks])
 
 
-def _with_columns(block: Block) -> list[Block]:
-    """A table's head goes, and each row takes the columns' names in."""
-    if not block.cells:
-        return [block]
-    if block.cells == block.columns:
-        return []
+def _with_lead_ins(found: list[Part]) -> list[Part]:
+    """A sentence that announces entries, or an included file, goes with them. It is no passage by itself."""
+    kept: list[Part] = []
+    for part in found:
+        before = kept[-1] if kept else None
+        if before and before.name and part.name:
+            part.lead_in = before.lead_in
+        elif before and not before.name and (part.name or part.blocks[0].source) and before.blocks[-1].kind == "text":
+            announcement = sentences(before.blocks[-1].text)[-1]
+            if announcement.endswith(":") and len(announcement.split()) <= _LEAD_IN_WORDS:
+                part.lead_in = announcement
+                if [block.text for block in before.blocks] == [announcement] and not before.lead_in:
+                    kept.pop()
+        kept.append(part)
+    return kept
+
+
+def _with_columns(block: Block) -> Block:
+    """A table's row takes the columns' names in."""
+    if block.cells == block.columns:  # no row, or a head with none under it
+        return block._replace(cells=(), columns=())
     columns = [*block.columns, *[""] * len(block.cells)]
     cells = [
         f"{column.rstrip(':')}: {cell}" if column else cell
@@ -58,7 +85,7 @@ def _with_columns(block: Block) -> list[Block]:
         if cell
     ]
     first = mask_docs(next(filter(None, block.cells), ""))
-    return [block._replace(kind="row", text=mask_docs(" | ".join(cells)), cells=(first,), columns=())]
+    return block._replace(kind="row", text=mask_docs(" | ".join(cells)), cells=(first,), columns=())
 
 
 def _read(block: Block) -> Iterator[Part]:
@@ -74,6 +101,10 @@ def _read(block: Block) -> Iterator[Part]:
 
 def _gathered(single: list[Part]) -> list[Part]:
     """An entry takes in what explains it: its example, its "Default:" line, and any text before the next entry."""
+    depth = min((part.blocks[0].level for part in single if part.name), default=0)
+    single = [
+        part if part.blocks[0].level <= depth else Part(part.blocks) for part in single
+    ]  # a nested one is its parent's
     named = [at for at, part in enumerate(single) if part.name]
     if len(named) < _FEWEST:
         return [Part([block for part in single for block in part.blocks])]
@@ -91,9 +122,9 @@ def _explains(part: Part, entry: Part, *, is_between: bool) -> bool:
     block, first = part.blocks[0], entry.blocks[0]
     if first.kind == "row" or block.kind == "row" or entry.command or block.cut_before:
         return False
-    if block.kind == "code" or _FIELD.match(block.text):
+    if block.kind == "code" or block.level > first.level or _FIELD.match(block.text):
         return True
-    return is_between and block.text.startswith("- ") >= first.text.startswith("- ")
+    return is_between and block.level == first.level and block.text.startswith("- ") >= first.text.startswith("- ")
 
 
 def _help_text(block: Block) -> Iterator[Part]:

@@ -74,7 +74,7 @@ class Evidence:
         unit_terms, packed_tokens = self.index.contents(int(self.rows["id"][row]))
         own_heading = f"{passage.heading.rpartition(' > ')[2]} {passage.name}"
         terms = [self.terms_of(own_heading), *unit_terms]
-        held = [{*self.terms_of(passage.heading), *terms[0]}, *map(set, unit_terms)]
+        held = [{*self.terms_of(passage.setting), *terms[0]}, *map(set, unit_terms)]
         found = np.array([[term in part for part in held] for term in self.rarity], np.float32).reshape(-1, len(held))
         values, nearness = np.zeros((0, len(held)), np.float32), np.zeros(len(held), np.float32)
         if self.query.meaning:

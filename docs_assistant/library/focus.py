@@ -12,9 +12,12 @@ _FEW_SENTENCES, _MOST_SENTENCES = 5, 40
 
 def focused(text: str, index: Index, encoder: Encoder | None) -> str:
     """The question that is nearest to the docs, what leads up to it, and the nearest sentence of any kind."""
-    sentences = words.sentences(text)[:_MOST_SENTENCES]
-    if (len(text.split()) <= _LONG_WORDS and len(sentences) <= _FEW_SENTENCES) or len(sentences) <= 3:
+    sentences = words.sentences(text)
+    if len(sentences) <= 3 or (len(text.split()) <= _LONG_WORDS and len(sentences) <= _FEW_SENTENCES):
         return text
+    asks = [words.is_question(each) for each in sentences]
+    likeliest = sorted(range(len(sentences)), key=lambda at: not any(asks[at : at + 2]))[:_MOST_SENTENCES]
+    sentences = [sentences[at] for at in sorted(likeliest)]
     nearness = _by_meaning(sentences, index, encoder) if encoder else _by_words(sentences, index)
     nearest_first = sorted(range(len(sentences)), key=lambda at: -nearness[at])
     asking = next((at for at in nearest_first if words.is_question(sentences[at])), nearest_first[1])

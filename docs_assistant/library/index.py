@@ -19,7 +19,7 @@ from docs_assistant.library.units import units_of
 from docs_assistant.text import words
 from docs_assistant.text.strings import digest
 
-FORMAT = 4
+FORMAT = 5
 """Part of the file's name. Raise it when readers, passages or these tables change."""
 
 _SCHEMA = """
@@ -28,7 +28,7 @@ CREATE TABLE IF NOT EXISTS pages (
     id INTEGER PRIMARY KEY, path TEXT UNIQUE, stamp TEXT, dependencies TEXT, title TEXT, problem TEXT, scope TEXT);
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, page INTEGER, text INTEGER, scope TEXT, since TEXT, until TEXT,
-    is_history INTEGER, name TEXT, source TEXT, heading TEXT, blocks TEXT, unit_terms TEXT);
+    is_history INTEGER, name TEXT, lead_in TEXT, source TEXT, heading TEXT, blocks TEXT, unit_terms TEXT);
 CREATE INDEX IF NOT EXISTS passages_of_source ON passages (source) WHERE source <> '';
 CREATE INDEX IF NOT EXISTS passages_of_page ON passages (page);
 CREATE INDEX IF NOT EXISTS passages_of_text ON passages (text);
@@ -124,13 +124,19 @@ class Index:
         terms = " ".join(unit_terms).split()
         text = self._text_id(digest(passage.heading, passage.text))
         row = (page, text, passage.scope, passage.since, passage.until, passage.is_history, passage.name)
-        place = (passage.blocks[0].source, passage.heading, json.dumps(passage.blocks), "\n".join(unit_terms))
-        added = self._db.execute(f"INSERT INTO passages VALUES (NULL{', ?' * 11})", (*row, *place))
+        place = (
+            passage.lead_in,
+            passage.blocks[0].source,
+            passage.heading,
+            json.dumps(passage.blocks),
+            "\n".join(unit_terms),
+        )
+        added = self._db.execute(f"INSERT INTO passages VALUES (NULL{', ?' * 12})", (*row, *place))
         self._db.execute(
             "INSERT INTO terms (rowid, heading, body) VALUES (?, ?, ?)",
             (
                 added.lastrowid,
-                " ".join(words.terms(f"{passage.heading} {passage.name}")),
+                " ".join(words.terms(f"{passage.setting} {passage.name}")),
                 " ".join(dict.fromkeys(terms)),
             ),
         )
@@ -207,7 +213,7 @@ class Index:
 
     def _passages(self, condition: str, *values: object) -> dict[int, Passage]:
         rows = self._db.execute(
-            "SELECT p.id, path, heading, blocks, p.scope, since, until, is_history, name "
+            "SELECT p.id, path, heading, blocks, p.scope, since, until, is_history, name, lead_in "
             f"FROM passages p JOIN pages ON pages.id = p.page WHERE {condition} ORDER BY p.id",
             values,
         )

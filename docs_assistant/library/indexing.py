@@ -66,7 +66,7 @@ def embed_passages(index: Index, encoder: Encoder, progress: Progress) -> int:
             batch = list(index.passages(index.unembedded(_EMBEDDING_BATCH).values()).values())
         if not batch:
             break
-        parts = [[each.heading, *(unit.text for unit in units_of(each))] for each in batch]
+        parts = [[each.setting, *(unit.text for unit in units_of(each))] for each in batch]
         outputs = encoder.read_passages(["\n".join(each) for each in parts])
         vectors = (ranking.quantize(each.pooled) for each in outputs)
         index.store_vectors(encoder.identity, zip(batch, vectors, map(packed_tokens, outputs, parts), strict=True))

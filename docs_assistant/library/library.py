@@ -1,13 +1,12 @@
 """`Library`: one docs folder, kept indexed, and everything that the rest of the product asks of it."""
 
-import difflib
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import TypeVar
 
 from filelock import FileLock, Timeout
@@ -17,7 +16,7 @@ from docs_assistant.folders import private_folder
 from docs_assistant.inference import weights
 from docs_assistant.inference.embeddings import OFF, Embeddings
 from docs_assistant.inference.weights import Fit
-from docs_assistant.library import indexing, query, scanning, search, site
+from docs_assistant.library import indexing, naming, query, scanning, search, site
 from docs_assistant.library.candidates import Candidate
 from docs_assistant.library.evidence import Evidence
 from docs_assistant.library.finding import Finding, assess
@@ -194,24 +193,7 @@ class Library:
 
     def find_page(self, name: str, version: str | None = None) -> str:
         """The page or included file that a name stands for. Only the index is read, so no name can leave the folder."""
-        paths = self.files()
-        wanted = name.strip().replace("\\", "/").removeprefix("./").partition("#")[0].lower()
-        for form in (
-            str,
-            lambda path: str(PurePosixPath(path).with_suffix("")),
-            lambda path: PurePosixPath(path).name,
-            lambda path: PurePosixPath(path).stem,
-        ):
-            found = [path for path in paths if form(path).lower() == wanted]
-            if len(found) > 1:
-                found = [path for path in found if self._has_version(path, version)]
-            if len(found) == 1 or name in found:
-                return name if name in found else found[0]
-        stem = PurePosixPath(wanted[:200]).stem
-        near = sorted(
-            paths, key=lambda path: -difflib.SequenceMatcher(None, stem, PurePosixPath(path).stem.lower()).ratio()
-        )
-        raise InputError(f"There is no page {name[:80]!r}. The nearest names: {', '.join(near[:5])}.")
+        return naming.find(name, self.files(), lambda path: self._has_version(path, version))
 
     def contains(self, text: str) -> bool:
         """Whether these very characters stand somewhere in the docs, spacing aside."""

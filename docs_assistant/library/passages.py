@@ -39,11 +39,18 @@ class Passage:
     """Whether it is part of a changelog, which mentions everything and explains nothing."""
     name: str = ""
     """The option, setting or error code that it is about, if it is one entry of a list of them."""
+    lead_in: str = ""
+    """The sentence that announces it, where that stands outside its blocks."""
 
     @property
     def page(self) -> str:
         """The file that holds it, which for included text is not the `host`."""
         return self.blocks[0].source or self.host
+
+    @property
+    def setting(self) -> str:
+        """What a reader has in mind on coming to it."""
+        return f"{self.heading} {self.lead_in}".strip()
 
     @property
     def section(self) -> tuple[str, str, str]:
@@ -56,7 +63,7 @@ class Passage:
 
     @property
     def text(self) -> str:
-        return "\n\n".join(map(rendered, self.blocks))
+        return "\n\n".join(filter(None, [self.lead_in, *map(rendered, self.blocks)]))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -111,7 +118,9 @@ def split(page: str, document: Document, markers: VersionMarkers, folder_version
                 for run in packed(part.blocks):
                     first_sentence = sentences(run[0].text)[:1] if run[0].kind != "code" else []
                     opening = " ".join([notes, *first_sentence])
-                    passage = Passage(page, heading, run, scope, is_history=is_history, name=part.name)
+                    passage = Passage(
+                        page, heading, run, scope, is_history=is_history, name=part.name, lead_in=part.lead_in
+                    )
                     if not is_history:
                         passage = replace(
                             passage,
@@ -119,7 +128,7 @@ def split(page: str, document: Document, markers: VersionMarkers, folder_version
                             since=markers.since(opening) or page_since,
                             until=markers.until(opening) or page_until,
                         )
-                    passages.setdefault((heading, passage.scope, passage.fingerprint), passage)
+                    passages.setdefault((passage.setting, passage.scope, passage.fingerprint), passage)
     return list(passages.values())
 
 
@@ -128,7 +137,7 @@ def first_release_fingerprints(page: str, document: Document, markers: VersionMa
     return {
         Passage(page, "", run).fingerprint
         for section in sections(title_of(page, document), document.blocks, markers)
-        for _, blocks in scoped_runs(section.blocks, markers)
+        for _, blocks in scoped_runs(section.blocks, markers, drops_short_repeats=True)
         for run in packed(blocks)
     }
 

@@ -8,6 +8,8 @@ from docs_assistant.library.versions import VersionMarkers
 from docs_assistant.text.masking import mask_docs
 from docs_assistant.text.strings import one_line
 
+_SHORT_WORDS = 20
+
 
 @dataclass
 class Section:
@@ -34,7 +36,9 @@ def sections(title: str, blocks: list[Block], markers: VersionMarkers) -> Iterat
     yield section
 
 
-def scoped_runs(blocks: list[Block], markers: VersionMarkers) -> Iterator[tuple[str, list[Block]]]:
+def scoped_runs(
+    blocks: list[Block], markers: VersionMarkers, *, drops_short_repeats: bool = False
+) -> Iterator[tuple[str, list[Block]]]:
     """Set apart the tabs, and the paragraphs with their examples, that are about one version."""
     run: list[Block] = []
     scope = tab_scope = ""
@@ -49,7 +53,9 @@ def scoped_runs(blocks: list[Block], markers: VersionMarkers) -> Iterator[tuple[
             yield scope, run
             run = []
         scope = wanted
-        # Sphinx pages may hold the same text twice, for two output formats.
+        # Sphinx pages may hold the same text twice, for two output formats. A short line or a row is meant again.
         earlier = run[-8:] if block.kind == "text" and not block.text.endswith(":") else run[-1:]
+        is_meant = block.kind == "text" and (block.cells or len(block.text.split()) <= _SHORT_WORDS)
+        earlier = run[-1:] if is_meant and not drops_short_repeats else earlier
         run += [block] if block.text and all(block.text != each.text for each in earlier) else []
     yield scope, run

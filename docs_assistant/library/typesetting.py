@@ -27,15 +27,17 @@ class Place(NamedTuple):
 
 def text_of(places: list[Place]) -> str:
     """They are in the page's order."""
-    paragraphs, last = [], None
+    paragraphs: list[str] = []
+    last = None
     for _, group in groupby(places, lambda place: (place.reading, place.unit.block)):
         own = list(group)
         is_code = own[0].block.kind == "code"
         text = _code(own) if is_code else _prose(own)
-        # An entry stands by itself, and code marks its own cuts.
-        if last and _is_gap(last, own[0]) and not own[0].reading.passage.name:
+        # An entry stands by itself.
+        if last and _is_gap(last, own[0]) and (last.reading is own[0].reading or not own[0].reading.passage.name):
             text = f"{CUT}\n\n{text}" if is_code or text.startswith("- ") else f"{CUT} {text}"
-        paragraphs.append(text)
+        lead_in = own[0].reading.passage.lead_in
+        paragraphs += [text] if any(lead_in in each for each in [*paragraphs, ""]) else [lead_in, text]
         last = own[-1]
     is_left_hanging = last and last.unit.kind == "sentence" and last.unit.text.endswith(":")
     return "\n\n".join(paragraphs) + (f" {CUT}" if is_left_hanging else "")

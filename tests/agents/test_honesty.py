@@ -73,7 +73,7 @@ def test_more_goes_through_the_section_and_repeats_nothing(cli, pages):
         replies.append(cli.ask("more"))  # with no -c
         assert len(replies) < 12
     said = " ".join(each.answer for each in replies)
-    assert max(said.count(f"Point {n} ") for n in range(24)) == 1
+    assert [said.count(f"Point {n} ") for n in range(24)] == [1] * 24
     assert "Tell the team." in said
     assert len({each["session_id"] for each in replies}) == 1
     assert cli.json("gaps") == []
@@ -92,7 +92,10 @@ def test_a_candidate_is_chosen_by_its_number(cli, pages):
     assert cli.ask("3").sources[0]["page"] == listed[2]
 
 
-@pytest.mark.parametrize("message", ["we are on 2", "I'm on 1", "2.1", "and in Go?", "more replicas", "example config"])
+@pytest.mark.parametrize(
+    "message",
+    ["we are on 2", "I'm on 1", "2.1", "and in Go?", "more replicas", "example config", "code 2", "and in 2?"],
+)
 def test_a_message_with_a_subject_does_not_go_on(message):
     assert going_on.read(message) is None
 
@@ -117,3 +120,12 @@ def test_show_takes_a_place(cli, write):
     assert [each["text"] for each in cli.json("show", "keys.md:17", *flags)] == ["Nothing to see."]
     assert "Point 0" in cli("show", "keys", *flags).out
     assert "no page" in cli("show", "../secret.md", *flags).refused()
+
+
+def test_more_gives_a_command_that_is_the_start_of_one_already_shown(cli, write):
+    page = (
+        f"# Migrate\n\nTo preview a migration:\n\n```sh\nacme migrate --plan\n```\n\n{LONG}\n\n```sh\nacme migrate\n```"
+    )
+    flags = "--pages", write({"a.md": page})
+    replies = [cli.ask(message, *flags).answer for message in ("preview a migration", *["more"] * 7)]
+    assert sum("```sh\nacme migrate\n```" in each for each in replies) == 1

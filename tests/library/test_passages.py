@@ -3,6 +3,7 @@
 import pytest
 
 from docs_assistant.agents.docs import lookups
+from docs_assistant.library.browsing import text_of
 from docs_assistant.records.answer import Citation
 from docs_assistant.text.strings import digest
 from tests.support.library import answer_to
@@ -101,3 +102,44 @@ def test_an_answer_that_release_1_stored_is_not_outdated_by_the_finer_cut(indexe
     write({"a.md": page.replace("Loud", "Verbose")})
     library.refresh()
     assert not library.is_unchanged(stored)
+
+
+def test_an_entry_is_quoted_with_the_sentence_that_announces_it(indexed):
+    warning = "Never use these in production, as they destroy data:"
+    library = indexed({"a.md": f"# Store\n\n{warning}\n\n- `--wipe`: Reset the store.\n- `--nuke`: Remove every file."})
+    assert answer_to(library, "reset the store").excerpts[0].text.startswith(f"{warning}\n\n- `--wipe`")
+    assert text_of(library.passages_of("a.md")).count(warning) == 1
+
+
+def test_included_code_is_found_by_its_introduction(indexed):
+    page = "Hooks\n=====\n\nThe shutdown handler looks like this:\n\n.. literalinclude:: x.py\n"
+    (excerpt,) = answer_to(indexed({"a.rst": page, "x.py": "def bye(): pass"}), "shutdown handler").excerpts
+    assert (excerpt.citation.page, excerpt.text) == (
+        "x.py",
+        "The shutdown handler looks like this:\n\n```\ndef bye(): pass\n```",
+    )
+
+
+@pytest.mark.parametrize(("name", "mark", "gap"), [("a.md", "`", "\n"), ("a.rst", "``", "\n\n")])
+def test_a_nested_entry_and_a_repeated_default_stay_with_their_owner(indexed, name, mark, gap):
+    lines = [f"- `{hook}`: Runs then.{gap}  - `timeout`: Seconds.{gap}  - Default: 10" for hook in ("pre", "post")]
+    found = indexed({name: gap.join(lines).replace("`", mark)}).passages_of(name)
+    assert [(each.name, each.text.count("timeout"), each.text.count("Default: 10")) for each in found] == [
+        ("pre", 1, 1),
+        ("post", 1, 1),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("| GET | /v1/ping |\n|---|---|", "GET | /v1/ping"),
+        (
+            "| Act | Viewer |\n|-|-|\n| Delete | no |\n\n| Act | Guest |\n|-|-|\n| Delete | no |",
+            "Act: Delete | Viewer: no\n\nAct: Delete | Guest: no",
+        ),
+        ("```text\n-rw-r--r--  1 root a\n-rwxr-xr-x  1 root b\n```",) * 2,
+    ],
+)
+def test_nothing_is_lost_or_taken_for_an_option(indexed, page, text):
+    assert [each.text for each in indexed({"a.md": page}).passages_of("a.md")] == [text]

@@ -89,7 +89,7 @@ def test_a_score_is_the_sum_of_its_weighted_features(library):
 
 @pytest.mark.parametrize("joiner", [" ", "\n", "\n\n"])
 def test_a_question_is_found_in_the_middle_of_a_chatty_message(library, joiner):
-    before = ["Hi all, I hope that everyone had a lovely weekend.", "Ours was rainy, so we stayed in and baked."] * 3
+    before = ["Hi all, I hope that everyone had a lovely weekend.", "Ours was rainy, so we stayed in and baked."] * 21
     after = ["How was the concert, by the way?", "Anyway, I am off to lunch with my cousin.", "Thanks a million!"] * 3
     message = joiner.join([*before, "How do I limit the bandwidth?", *after])
     assert answer_to(library, message).citations[0].page == "bandwidth.md"

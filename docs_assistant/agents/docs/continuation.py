@@ -1,5 +1,6 @@
 """The built-in model's reply to "more", "the second one" or "show me an example". It never quotes a thing twice."""
 
+import re
 from collections.abc import Iterator
 from functools import partial
 
@@ -11,6 +12,7 @@ from docs_assistant.library.candidates import Candidate
 from docs_assistant.library.passages import Passage
 from docs_assistant.library.query import Question
 from docs_assistant.library.typesetting import Place
+from docs_assistant.library.units import Unit
 from docs_assistant.records.answer import Answer, Citation
 from docs_assistant.records.reasons import Reason, Status
 from docs_assistant.understanding.interpretation import Intent
@@ -30,7 +32,12 @@ def answer(turn: DocsTurn) -> Answer:
         return nothing
     question, source = Question(first.query, first.subject or turn.last_subject), last.sources[number - 1]
     is_chosen, version = meant.has(Intent.CHOICE), library.versions.resolve(first.version or turn.version or "")
-    shown = " ".join(each.text for earlier in turn.thread for each in (*earlier.excerpts, *earlier.listed))
+    excerpts = [
+        each
+        for earlier in turn.thread
+        for each in (*earlier.excerpts, *(earlier.listed if turn.resources.has_text_view else ()))
+    ]
+    shown = "\n".join(each.text for each in excerpts)
 
     for citation in [source] if is_chosen else _leads(turn, question, version, source):
         passages = library.passages_of(citation.page)
@@ -76,9 +83,7 @@ def _from_here_on(passages: list[Passage], lead: Passage, turn: DocsTurn, versio
 def _unseen(candidates: list[Candidate], shown: str, *, only_code: bool) -> list[Place]:
     """What can be read on as one text, from the first unit that has not been quoted."""
     places = [Place(each.reading, at) for each in candidates for at in range(len(each.reading.units))]
-    places = [
-        each for each in places if each.unit.kind != "output" and each.unit.text[:_KNOWN_BY_ITS_START] not in shown
-    ]
+    places = [each for each in places if each.unit.kind != "output" and not _is_in(shown, each.unit)]
     if only_code and (code := next((each for each in places if each.unit.kind != "sentence"), None)):
         own = [each for each in places if each.reading is code.reading]
         introduction = [each for each in own if each.unit.block == code.unit.block - 1][-2:]
@@ -91,6 +96,13 @@ def _unseen(candidates: list[Candidate], shown: str, *, only_code: bool) -> list
         for each in places
         if each.reading.row >= start.row and each.reading.passage.section == start.passage.section
     ]
+
+
+def _is_in(shown: str, unit: Unit) -> bool:
+    """A command must stand there as whole lines, since it may also be the start of another."""
+    if unit.kind == "sentence" or len(unit.text) > _KNOWN_BY_ITS_START:
+        return unit.text[:_KNOWN_BY_ITS_START] in shown
+    return bool(re.search(rf"(?m)(?:^|[$%>] ){re.escape(unit.text)}$", shown))
 
 
 def _others(last: Answer, used: Citation, is_chosen: bool) -> tuple[Citation, ...]:

@@ -15,7 +15,7 @@ _MOST_LISTED = 3
 _FEWEST_WORDS = 20
 _WORTH_SHOWING = 0.02
 """Beside a sure answer, a runner-up with less chance than this is only named."""
-_KEPT_FREE = 6  # of the screen's words, for the longer opening of a gap
+_KEPT_FREE = 6  # of the screen's words, for the longer opening of a gap, or the user's version
 
 
 def with_list(library: Library, answer: Answer, candidates: list[Candidate], reply: Quote) -> Answer:
@@ -25,11 +25,13 @@ def with_list(library: Library, answer: Answer, candidates: list[Candidate], rep
     leads = _leads(usable, reply if is_sure else None)
     shown = [leads[0], *(each for each in leads[1:] if not is_sure or each.share >= _WORTH_SHOWING)]
     frames = [_labelled(library, answer, each, frame_of(library, each.passage)) for each in shown]
+    named = tuple(library.cite(each.passage) for each in leads if each not in shown)
+    most = wording.MAX_SCREEN_WORDS - _KEPT_FREE - sum(len(wording.named_source(2, each).split()) for each in named)
     listed: list[Excerpt] = []
     for at, lead in enumerate(shown):
         joined = [each.but(text=CUT, label="") for each in answer.excerpts[1:]] if is_sure and not at else []
         used = len(wording.screen(answer.but(listed=(*listed, frames[at], *joined, *frames[at + 1 :]))).split())
-        free, weights = wording.MAX_SCREEN_WORDS - _KEPT_FREE - used, [each.share**0.5 + 1e-9 for each in shown[at:]]
+        free, weights = most - used, [each.share**0.5 + 1e-9 for each in shown[at:]]
         room = _FEWEST_WORDS + int((free - _FEWEST_WORDS * len(weights)) * weights[0] / sum(weights))
         others = [each for each in usable if each not in leads]
         if is_sure and lead is leads[0]:
@@ -39,7 +41,6 @@ def with_list(library: Library, answer: Answer, candidates: list[Candidate], rep
             quote = quoting.quote(lead, others, room)
         listed += [_labelled(library, answer, lead, excerpt_of(library, each)) for each in quote.pieces]
         usable = [each for each in usable if each.passage not in quote.passages]
-    named = tuple(library.cite(each.passage) for each in leads if each not in shown)
     return answer.but(listed=tuple(listed), related=named)
 
 

@@ -20,6 +20,7 @@ class Block(NamedTuple):
     line: int
     text: str
     level: int = 0
+    """Of a heading; for text, how many lists it is inside."""
     language: str = ""
     source: str = ""
     """The included file that it is from, in which `line` counts. Empty for the page itself."""

@@ -45,10 +45,11 @@ def _blocks(text: str, indented_code: bool) -> list[Block]:
     row: list[str] = []
     columns: list[str] = []
     open_admonitions: list[bool] = []
-    line = 1
+    line, depth = 1, 0
     for index, token in enumerate(tokens):
         line = token.map[0] + 1 if token.map else line
         parent = tokens[index - 1]
+        depth += token.nesting if token.type.startswith("list_item_") else 0
         if token.type in ("fence", "code_block"):
             blocks += _code(token, line)
         elif token.type == "admonition_open":
@@ -71,7 +72,7 @@ def _blocks(text: str, indented_code: bool) -> list[Block]:
         elif words := dialects.inline(token.content).removeprefix(": "):
             item = tokens[index - 2]
             marker = (f"{item.info}. " if item.info else "- ") if item.type == "list_item_open" else ""
-            blocks.append(Block("text", line, marker + words))
+            blocks.append(Block("text", line, marker + words, level=depth))
     return blocks
 
 

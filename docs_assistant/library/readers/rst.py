@@ -128,7 +128,7 @@ def _walk(parent: nodes.Element, level: int, line: int) -> Iterator[Block]:
             yield Block("text", line, f"``{node.astext()}``")
         elif isinstance(node, nodes.TextElement):
             is_item = isinstance(parent, nodes.list_item) and node is parent.children[0]
-            yield Block("text", line, ("- " if is_item else "") + _inline(node))
+            yield Block("text", line, ("- " if is_item else "") + _inline(node), level=_depth(node))
         else:
             yield from _walk(node, level + isinstance(node, nodes.section), line)
 
@@ -174,8 +174,14 @@ def _definition(node: nodes.Element, level: int, line: int) -> Iterator[Block]:
     blocks = list(_walk(node, level, line))
     head = [block for block in blocks[:2] if block.kind == "text"]
     text = ": ".join(block.text.removeprefix("- ") for block in head)
-    yield Block("text", min((block.line for block in head), default=line), text)
+    yield Block("text", min((block.line for block in head), default=line), text, level=_depth(node))
     yield from (block for block in blocks if block not in head)
+
+
+def _depth(node: nodes.Element) -> int:
+    """How many lists it is inside."""
+    own = isinstance(node, nodes.list_item | nodes.definition | nodes.description)
+    return own + (_depth(node.parent) if node.parent else 0)
 
 
 def _first_line(node: nodes.Element) -> int | None:
