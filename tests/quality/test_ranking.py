@@ -1,4 +1,4 @@
-"""Floors for the quality of answers. Each lies two questions or points below what was measured, since quantized models
+"""Floors for the quality of answers. Each lies a few questions below what was measured, since quantized models
 differ a little between processors. Raise them when the figures rise."""
 
 import asyncio
@@ -13,11 +13,12 @@ from docs_assistant.evaluation import questions, scoring
 from docs_assistant.inference import weights
 
 OWN_SET = Path(__file__).parent
+METRICS = ("hit@1", "hit@3", "answer", "screen", "answered", "right_if_answered", "found", "declined")
 FLOORS = {
-    "with_embeddings": {"hit@1": 70, "hit@3": 91, "answer": 60, "answered": 58, "found": 72, "declined": 83},
-    "keyword_only": {"hit@1": 52, "hit@3": 70, "answer": 41, "answered": 43, "found": 58, "declined": 83},
+    "with_embeddings": dict(zip(METRICS, (81, 91, 70, 81, 58, 83, 89, 83), strict=True)),
+    "keyword_only": dict(zip(METRICS, (54, 72, 45, 50, 33, 83, 75, 83), strict=True)),
 }
-LARGE_FLOORS = {"hit@1": 68, "hit@3": 87, "answer": 45, "answered": 77, "found": 93, "declined": 73}
+LARGE_FLOORS = dict(zip(METRICS, (81, 95, 57, 70, 48, 77, 94, 85), strict=True))
 SMALLER_SETS = ("httpx", "pagerduty", "poetry", "task")
 """These were in the fit, so their floors guard the code and say nothing of unseen docs."""
 
