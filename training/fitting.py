@@ -53,7 +53,7 @@ class Example:
         holding = [each for each in self.found.readings if self._holds_answer(each.passage)]
         return [
             Choice(
-                np.column_stack([feature(self.found, each) for feature in wanted]).astype(float),
+                np.column_stack([feature(self.found.query, each) for feature in wanted]).astype(float),
                 np.array([self.question.is_answered_by(unit.text) for unit in each.units]),
                 1 / len(holding),
             )

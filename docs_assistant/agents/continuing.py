@@ -29,8 +29,5 @@ async def choose_session(
     # without -c.
     state = await memory.read(adk.read_state, adk.StateRow.of_session(app, user, latest.id)) if latest else {}
     has_answered = state.get(names.SOURCES) or state.get(names.REASON) == Reason.NOTHING_MORE
-    return (
-        latest.id
-        if latest and (state.get(names.STATUS) == Status.NEEDS_VERSION or (goes_on and has_answered))
-        else None
-    )
+    is_meant = state.get(names.STATUS) == Status.NEEDS_VERSION or (goes_on and has_answered)
+    return latest.id if latest and is_meant else None

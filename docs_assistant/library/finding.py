@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from docs_assistant.inference.weights import Features, Fit
+from docs_assistant.inference.weights import Fit
 from docs_assistant.library import quoting, search
 from docs_assistant.library.candidates import Candidate
 from docs_assistant.library.features import answers
@@ -34,8 +34,6 @@ class Finding:
     """Whether the docs probably lack the answer."""
     differing_versions: tuple[str, ...] = ()
     missing_words: tuple[str, ...] = ()
-    features: Features = field(default_factory=dict)
-    """By their names in `features.answers`."""
 
 
 def assess(shortlist: Callable[[str | None], Shortlist], version: str | None, product: str, fit: Fit) -> Finding:
@@ -60,7 +58,7 @@ def assess(shortlist: Callable[[str | None], Shortlist], version: str | None, pr
 
 
 def attempt(found: Shortlist, ranked: list[Candidate], product: str, fit: Fit) -> answers.Attempt:
-    best = [search.with_unit_shares(found, each, fit) for each in ranked[:_QUOTABLE]]
+    best = [search.with_unit_shares(found.query, each, fit) for each in ranked[:_QUOTABLE]]
     names_product = set(words.words(product)) <= set(words.words(found.query.text))
     quote = quoting.quote(best[0], best, USUAL_QUOTE_WORDS, may_join=True)
     return answers.Attempt(found, best, quote, _missing_names(found.query), names_product)
@@ -79,7 +77,7 @@ def judge(found: Shortlist, ranked: list[Candidate], product: str, fit: Fit) -> 
     # No match makes up for the lack of a flag or a code, or of a name in the very sentence that asks.
     asking = " ".join(filter(words.is_question, words.sentences(found.query.text)))
     needed = any(_IDENTIFIER.fullmatch(name) or words.has_name(asking, name) for name in names)
-    finding = Finding(Reason.WEAK_MATCH, best, confidence, is_gap, features=features)
+    finding = Finding(Reason.WEAK_MATCH, best, confidence, is_gap)
     if confidence >= fit.answered_from and not needed:
         return replace(finding, reason=Reason.GOOD_MATCH, is_gap=False)
     if fit.on_topic.of(features) < fit.not_found_below and not names_product:
@@ -95,7 +93,7 @@ def _differing(shortlist: Callable[[str | None], Shortlist], best: Candidate, fi
     for version in shortlist(None).versions.known:
         own = search.ranked(shortlist(version), fit)
         if own and _is_counterpart(own[0], best):
-            lead = search.with_unit_shares(shortlist(version), own[0], fit)
+            lead = search.with_unit_shares(shortlist(version).query, own[0], fit)
             cores[version] = quoting.quote(lead, (), USUAL_QUOTE_WORDS).core
     return tuple(cores)[-_MOST_VERSIONS_NAMED:] if len(set(cores.values())) > 1 else ()
 

@@ -117,13 +117,13 @@ class Library:
         is_calibrated = not evidence.query.meaning or (encoder and encoder.identity == fit.identity)
         return finding if is_calibrated else replace(finding, confidence=None)
 
-    def reread(self, question: Question, version: str | None, passages: list[Passage]) -> list[Candidate]:
+    def reread(self, question: Question, passages: list[Passage]) -> list[Candidate]:
         """Passages of one page as candidates that can be quoted, however they would rank."""
         with self.evidence(question) as evidence:
             numbers = {passage: number for number, passage in evidence.index.passages_of(passages[0].host).items()}
-            found, fit = Shortlist(evidence, self.versions, version), self.fit_for(evidence)
+            fit = self.fit_for(evidence)
             readings = evidence.readings(evidence.row_of(numbers[each]) for each in passages if each in numbers)
-            return [search.with_unit_shares(found, Candidate(each, {}, 0, share=1), fit) for each in readings]
+            return [search.with_unit_shares(evidence.query, Candidate(each, {}, 0, share=1), fit) for each in readings]
 
     @contextmanager
     def evidence(self, question: Question) -> Iterator[Evidence]:

@@ -13,7 +13,7 @@ from docs_assistant.library.sections import scoped_runs, sections
 from docs_assistant.library.versions import VersionMarkers
 from docs_assistant.text.masking import mask_docs
 from docs_assistant.text.strings import digest, one_line
-from docs_assistant.text.version_numbers import NUMBER
+from docs_assistant.text.version_numbers import NUMBER, has_reached
 from docs_assistant.text.words import sentences
 
 CUT = "…"
@@ -64,6 +64,9 @@ class Passage:
     @property
     def text(self) -> str:
         return "\n\n".join(filter(None, [self.lead_in, *map(rendered, self.blocks)]))
+
+    def is_removed_by(self, version: str | None) -> bool:
+        return bool(version and self.until and has_reached(version, self.until))
 
     @cached_property
     def fingerprint(self) -> str:

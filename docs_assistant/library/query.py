@@ -21,6 +21,7 @@ _EXPLANATORY = re.compile(
     r"(?i)(?:why|wh(?:at|ich|o|en|ere)\b|(?:is|are)\b(?! there)|does|do|will|should|how (?:many|much|long|often))\b"
 )
 _HOW_TO = re.compile(r"(?i)\bhow (?:do|can|to|should|would)\b")
+_NAME = re.compile(r"`([^`\n]{3,60})`|(?<![\w-])(--[a-z][\w-]+|[A-Z]{2,}_[A-Z_]+)")
 _EXACT = re.compile(r"(?<![\w-])(?:--?[A-Za-z][\w-]*|[A-Z][A-Z\d]*_\w+|[A-Z]{1,5}-?\d{2,})")
 
 
@@ -66,6 +67,10 @@ class Query:
     def pairs(self) -> set[tuple[str, str]]:
         """The terms that stand next to each other."""
         return set(pairwise(words.terms(self.said)))
+
+    def new_names(self, text: str) -> set[str]:
+        """Code spans, flags and variables that the question does not have already."""
+        return {name for span, flag in _NAME.findall(text) if (name := (span or flag).strip("`")) not in self.text}
 
     @property
     def missing(self) -> int:

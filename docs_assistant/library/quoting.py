@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from docs_assistant.library import typesetting
 from docs_assistant.library.candidates import Candidate
 from docs_assistant.library.passages import Passage
-from docs_assistant.library.typesetting import Place
+from docs_assistant.library.typesetting import Place, places_of
 from docs_assistant.library.units import Unit
 from docs_assistant.text.shortening import abridged
 
@@ -72,10 +72,14 @@ def quote(
         sections += [] if next_best.since or next_best.until else [next_best.section]  # a version note is for the lead
     sections = [each.passages[0].section for each in extends.pieces] if extends else sections
     sources = [each for each in (lead, *rivals) if each.passage.section in sections]
-    chances = {place: max(each.share, 1e-9) * each.unit_shares[place.at] for each in sources for place in _places(each)}
+    chances = {
+        place: max(each.share, 1e-9) * each.unit_shares[place.at]
+        for each in sources
+        for place in places_of(each.reading)
+    }
     chosen = _fill(lead, chances, budget, set(extends.places if extends else ()))
     if not (own := [place for place in chosen if place.reading is lead.reading]):
-        beginning = typesetting.beginning(max(_places(lead), key=chances.__getitem__), budget)
+        beginning = typesetting.beginning(max(places_of(lead.reading), key=chances.__getitem__), budget)
         return Quote([Piece([lead.passage], *beginning)], core=frozenset([lead.passage.fingerprint]))
     pieces = []
     for section in sections:
@@ -104,10 +108,6 @@ def in_order(places: list[Place], budget: int) -> Quote:
     return Quote([Piece(passages, chosen[0].unit.line, typesetting.text_of(chosen))])
 
 
-def _places(candidate: Candidate) -> list[Place]:
-    return [Place(candidate.reading, at) for at in range(len(candidate.reading.units))]
-
-
 def _fill(lead: Candidate, chances: dict[Place, float], budget: int, chosen: set[Place]) -> list[Place]:
     """The fields that were asked for, the lead's likeliest unit, then the others by their chance for their length."""
 
@@ -117,7 +117,7 @@ def _fill(lead: Candidate, chances: dict[Place, float], budget: int, chosen: set
             chosen.update(together)
         return fits
 
-    own = [place for place in _places(lead) if not _is_other_tab(place)]
+    own = [place for place in places_of(lead.reading) if not _is_other_tab(place)]
     for at in lead.reading.asked_fields:
         take(Place(lead.reading, at))
     likeliest = max(own, key=chances.__getitem__)
@@ -165,7 +165,7 @@ def _name_of(place: Place) -> list[Place]:
 
 def _contexts(place: Place) -> list[list[Place]]:
     """What a unit needs beside it to be understood: several choices, the fullest first."""
-    places = [Place(place.reading, at) for at in range(len(place.reading.units))]
+    places = places_of(place.reading)
     unit, previous = place.unit, places[place.at - 1 : place.at]
     if unit.kind != "sentence":
         before = [each for each in places[: place.at] if each.unit.block < unit.block][-1:]

@@ -12,6 +12,7 @@ from docs_assistant.inference.weights import Features, Fit, weighted_sum
 from docs_assistant.library.candidates import Candidate, Reading
 from docs_assistant.library.features import passages, units
 from docs_assistant.library.passages import Passage
+from docs_assistant.library.query import Query
 from docs_assistant.library.shortlist import Shortlist
 from docs_assistant.text import version_numbers, words
 
@@ -36,10 +37,10 @@ def ranked(found: Shortlist, fit: Fit, features: list[Features] | None = None) -
     return [replace(each, share=float(share)) for each, share in zip(distinct.values(), shares, strict=True)]
 
 
-def with_unit_shares(found: Shortlist, candidate: Candidate, fit: Fit) -> Candidate:
+def with_unit_shares(query: Query, candidate: Candidate, fit: Fit) -> Candidate:
     scores = np.zeros(len(candidate.reading.units))
     for name, weight in fit.units.items():
-        scores += weight * np.asarray(units.ALL[name](found, candidate.reading))
+        scores += weight * np.asarray(units.ALL[name](query, candidate.reading))
     return replace(candidate, unit_shares=ranking.softmax(scores).tolist())
 
 
@@ -48,12 +49,12 @@ def features_of(found: Shortlist, reading: Reading, names: Iterable[str]) -> Fea
 
 
 def _scored(found: Shortlist, reading: Reading, features: Features, fit: Fit) -> Candidate:
-    score, until = weighted_sum(fit.passages, features), reading.passage.until
+    score = weighted_sum(fit.passages, features)
     if found.is_followed[reading.row]:
         score += _ON_FOLLOWED_PAGE
     if _opens_named_page(found, reading):
         score += _OPENS_NAMED_PAGE
-    if found.version and until and version_numbers.has_reached(found.version, until):
+    if reading.passage.is_removed_by(found.version):
         score += _REMOVED
     return Candidate(reading, features, float(score))
 
@@ -64,7 +65,7 @@ def _opens_named_page(found: Shortlist, reading: Reading) -> bool:
     if not asked or found.evidence.places[reading.row] or words.is_question(found.query.text):
         return False
     names = passage.heading.partition(" > ")[0], PurePosixPath(passage.host).stem
-    return any(asked == set(words.terms(name)) for name in names)
+    return any(asked == set(found.evidence.terms_of(name)) for name in names)
 
 
 def _with_alternatives(candidates: list[Candidate], found: Shortlist, version: str) -> list[Candidate]:

@@ -1,6 +1,5 @@
 """The few dozen passages that are read closely for a query: the nearest by meaning, and the best by words."""
 
-import re
 from functools import cached_property
 
 import numpy as np
@@ -13,7 +12,6 @@ from docs_assistant.library.versions import Versions
 
 _BY_MEANING, _BY_WORDS, _SET_APART = 32, 16, 4
 _MOST_VERSIONS = 8
-_NAME = re.compile(r"`([^`\n]{3,60})`|(?<![\w-])(--[a-z][\w-]+|[A-Z]{2,}_[A-Z_]+)")
 
 
 class Shortlist:
@@ -54,9 +52,3 @@ class Shortlist:
             for whole in (each.passage.host, each.passage.section):
                 best[whole] = np.maximum(best.get(whole, 0), matches.best * matches.weights)
         return {whole: float(values.sum()) for whole, values in best.items()}
-
-    def new_names(self, text: str) -> set[str]:
-        """Code spans, flags and variables that the question does not have already."""
-        return {
-            name for span, flag in _NAME.findall(text) if (name := (span or flag).strip("`")) not in self.query.text
-        }

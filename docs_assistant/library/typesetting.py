@@ -25,6 +25,10 @@ class Place(NamedTuple):
         return self.reading.passage.blocks[self.unit.block]
 
 
+def places_of(reading: Reading) -> list[Place]:
+    return [Place(reading, at) for at in range(len(reading.units))]
+
+
 def text_of(places: list[Place]) -> str:
     """They are in the page's order."""
     paragraphs: list[str] = []
@@ -37,7 +41,9 @@ def text_of(places: list[Place]) -> str:
         if last and _is_gap(last, own[0]) and (last.reading is own[0].reading or not own[0].reading.passage.name):
             text = f"{CUT}\n\n{text}" if is_code or text.startswith("- ") else f"{CUT} {text}"
         lead_in = own[0].reading.passage.lead_in
-        paragraphs += [text] if any(lead_in in each for each in [*paragraphs, ""]) else [lead_in, text]
+        if lead_in and not any(lead_in in each for each in paragraphs):
+            paragraphs.append(lead_in)
+        paragraphs.append(text)
         last = own[-1]
     is_left_hanging = last and last.unit.kind == "sentence" and last.unit.text.endswith(":")
     return "\n\n".join(paragraphs) + (f" {CUT}" if is_left_hanging else "")

@@ -49,7 +49,7 @@ async def latest(memory: Memory, user: str, apps: Sequence[str]) -> StoredSessio
 
 async def last_cited(memory: Memory, user: str, session_id: str | None = None) -> Answer | None:
     """The docs agent's latest answer that has sources: in one session, or in the user's last few."""
-    recent = await memory.read(adk.read_sessions, user, [names.DOCS], _SESSIONS_SEARCHED)
+    recent = [] if session_id else await memory.read(adk.read_sessions, user, [names.DOCS], _SESSIONS_SEARCHED)
     for each in [session_id] if session_id else [session.id for session in recent]:
         for event in reversed(await memory.read(adk.read_events, user, names.DOCS, each)):
             if (answer := stored.answer_of(event.metadata, event.state_delta)) and answer.sources:

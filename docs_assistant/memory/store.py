@@ -166,12 +166,12 @@ class Memory:
         current = await self.read_scope(app, user, facts.every, [])
         if not current or not (encoder := await self.embeddings.load()):
             return facts.matches(current, query, {})
-        if scope := await self.read_scope(app, user, partial(_with_unembedded_facts, encoder.identity), None):
-            await self._catch_up(scope, 0)
         vector = await asyncio.to_thread(encoder.embed_query, query)
-        similarities = await self.read_scope(
-            app, user, lambda db, scope: facts.similarities(db, scope, encoder.identity, vector), {}
-        )
+        compare = partial(facts.similarities, model=encoder.identity, query=vector)
+        similarities = await self.read_scope(app, user, compare, {})
+        if any(fact.id not in similarities for fact in current) and (scope := await self.read(scopes.find, app, user)):
+            await self._catch_up(scope, 0)
+            similarities = await self.read_scope(app, user, compare, {})
         return facts.matches(current, query, similarities)
 
     async def search(self, app: str, user: str, query: str) -> list[Found]:
@@ -247,10 +247,6 @@ class Memory:
                 "Have its owner run CREATE EXTENSION vector."
             )
         return VectorStore(encoder.identity, encoder.dimensions, schema.PGVECTOR_TABLE in tables) if encoder else None
-
-
-def _with_unembedded_facts(model: str, connection: Connection, scope: Scope) -> Scope | None:
-    return scope if facts.unembedded(connection, scope, model) else None
 
 
 def cleaned(episode: Episode) -> Episode:

@@ -11,7 +11,7 @@ from docs_assistant.library import browsing, quoting
 from docs_assistant.library.candidates import Candidate
 from docs_assistant.library.passages import Passage
 from docs_assistant.library.query import Question
-from docs_assistant.library.typesetting import Place
+from docs_assistant.library.typesetting import Place, places_of
 from docs_assistant.library.units import Unit
 from docs_assistant.records.answer import Answer, Citation
 from docs_assistant.records.reasons import Reason, Status
@@ -43,7 +43,7 @@ def answer(turn: DocsTurn) -> Answer:
         passages = library.passages_of(citation.page)
         if not (lead := browsing.cited(passages, citation)):
             continue
-        candidates = library.reread(question, version, _from_here_on(passages, lead, turn, version))
+        candidates = library.reread(question, _from_here_on(passages, lead, turn, version))
         if is_chosen and number > 1:
             quote_within = partial(quoting.quote, candidates[0], ())
         elif places := _unseen(candidates, shown, only_code=meant.has(Intent.EXAMPLE)):
@@ -82,7 +82,7 @@ def _from_here_on(passages: list[Passage], lead: Passage, turn: DocsTurn, versio
 
 def _unseen(candidates: list[Candidate], shown: str, *, only_code: bool) -> list[Place]:
     """What can be read on as one text, from the first unit that has not been quoted."""
-    places = [Place(each.reading, at) for each in candidates for at in range(len(each.reading.units))]
+    places = [place for each in candidates for place in places_of(each.reading)]
     places = [each for each in places if each.unit.kind != "output" and not _is_in(shown, each.unit)]
     if only_code and (code := next((each for each in places if each.unit.kind != "sentence"), None)):
         own = [each for each in places if each.reading is code.reading]

@@ -46,10 +46,9 @@ def with_list(library: Library, answer: Answer, candidates: list[Candidate], rep
 
 def applies(candidate: Candidate, version: str | None) -> bool:
     """Whether it can be offered to a user of that version with no word of warning."""
-    since, until = candidate.passage.since, candidate.passage.until
+    since = candidate.passage.since
     is_too_new = version and since and version_numbers.is_before(version, since)
-    is_removed = version and until and version_numbers.has_reached(version, until)
-    return not (candidate.is_overridden or is_too_new or is_removed)
+    return not (candidate.is_overridden or is_too_new or candidate.passage.is_removed_by(version))
 
 
 def _leads(candidates: list[Candidate], reply: Quote | None) -> list[Candidate]:

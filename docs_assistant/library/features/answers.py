@@ -43,8 +43,10 @@ def _highest(name: str) -> Feature:
 
 def _agreement(attempt: Attempt) -> float:
     """The share of the other passages that give a name from the quotation too."""
-    names = attempt.found.new_names(attempt.quote.text)
-    return sum(each.share for each in attempt.candidates[1:] if names & attempt.found.new_names(each.reading.text))
+    names = attempt.found.query.new_names(attempt.quote.text)
+    return sum(
+        each.share for each in attempt.candidates[1:] if names & attempt.found.query.new_names(each.reading.text)
+    )
 
 
 def _words_quoted(attempt: Attempt) -> float:
@@ -83,7 +85,7 @@ BY_WORDS: dict[str, Feature] = {
     "heading_asked": _of_best("heading_asked"),
     "phrases": _of_best("phrases"),
     "changelog": _of_best("changelog"),
-    "quotes_names": lambda attempt: bool(attempt.found.new_names(attempt.quote.text)),
+    "quotes_names": lambda attempt: bool(attempt.found.query.new_names(attempt.quote.text)),
     "quotes_code": lambda attempt: "```" in attempt.quote.text,
     "quote_length": lambda attempt: math.log1p(len(attempt.quote.text.split())),
     "unknown_share": lambda attempt: (query := attempt.found.query).missing / max(query.missing + len(query.terms), 1),

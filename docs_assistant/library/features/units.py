@@ -10,10 +10,10 @@ import numpy as np
 
 from docs_assistant.library.candidates import Reading
 from docs_assistant.library.features.wordings import ASKS_AMOUNT, FLAG, POINTS_ELSEWHERE
-from docs_assistant.library.shortlist import Shortlist
+from docs_assistant.library.query import Query
 from docs_assistant.library.units import Unit
 
-Feature = Callable[[Shortlist, Reading], Sequence[float] | Any]
+Feature = Callable[[Query, Reading], Sequence[float] | Any]
 
 _INSTRUCTS = re.compile(r"(?i)^(?:- )?(?:to|use|set|pass|add|run)\b|\byou can\b|\bcan be\b")
 _RESTRICTS = re.compile(r"(?i)\b(?:not|only|never|must|cannot|because|default)\b|n't")
@@ -40,14 +40,14 @@ def _is_reply(each: Reading) -> Any:
     return np.array([False, *(unit.text.endswith("?") for unit in each.units[:-1])])
 
 
-def _amount(found: Shortlist, each: Reading) -> list[bool]:
-    is_asked = bool(ASKS_AMOUNT.search(found.query.text))
+def _amount(query: Query, each: Reading) -> list[bool]:
+    is_asked = bool(ASKS_AMOUNT.search(query.text))
     return [is_asked and bool(re.search(r"\d", unit.text)) for unit in each.units]
 
 
-def _new_words(found: Shortlist, each: Reading) -> list[float]:
+def _new_words(query: Query, each: Reading) -> list[float]:
     """A sentence that only repeats the question does not answer it."""
-    return [math.log1p(len(set(terms) - found.query.terms.keys())) for terms in each.terms[1:]]
+    return [math.log1p(len(set(terms) - query.terms.keys())) for terms in each.terms[1:]]
 
 
 BY_WORDS: dict[str, Feature] = {
@@ -56,9 +56,9 @@ BY_WORDS: dict[str, Feature] = {
     "own_words": lambda _, each: each.words.unique,
     "words_before": lambda _, each: _before(each.words.units),
     "new_words": _new_words,
-    "new_names": lambda found, each: [bool(found.new_names(unit.text)) for unit in each.units],
+    "new_names": lambda query, each: [bool(query.new_names(unit.text)) for unit in each.units],
     "amount": _amount,
-    "code_for_prose": lambda found, each: found.query.wants_prose * _is_code(each),
+    "code_for_prose": lambda query, each: query.wants_prose * _is_code(each),
     "instructs": _of_unit(lambda unit: bool(_INSTRUCTS.search(unit.text))),
     "restricts": _of_unit(lambda unit: bool(_RESTRICTS.search(unit.text))),
     "points_elsewhere": _of_unit(lambda unit: bool(POINTS_ELSEWHERE.search(unit.text))),
