@@ -47,6 +47,9 @@ class TurnStarter:
         earlier = [event for event in context.session.events if event.invocation_id != context.invocation_id]
         turn = self.turn_class(
             resources=of_app.resources if isinstance(of_app, ResourcesPlugin) else self.resources,
+            app=context.session.app_name,
+            user=context.user_id,
+            invocation_id=context.invocation_id,
             message=typed_text(context.user_content),
             message_id=next((event.id for event in reversed(context.session.events) if event.author == "user"), ""),
             piped=piped_text(context.user_content),

@@ -4,9 +4,9 @@ A script is a generator, so that it reads from top to bottom although ADK runs e
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Callable, Generator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from google.adk.agents.callback_context import CallbackContext
 from google.adk.models.base_llm import BaseLlm
@@ -20,6 +20,8 @@ from docs_assistant.agents.turn import Turn
 from docs_assistant.errors import InputError
 from docs_assistant.records.answer import Answer
 from docs_assistant.settings import BUILTIN
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,15 @@ class Result:
         return self.data.get("error")
 
 
-Script = Generator[Call, Result, Answer]
+Step = Call | Awaitable[Any]
+Script = Generator[Step, Any, Answer]
+"""It is sent each call's `Result`, and whatever else it waits for."""
+
+
+def awaited(work: Awaitable[T]) -> Generator[Step, Any, T]:
+    """For a script, which runs in a thread: `value = yield from awaited(…)`."""
+    value: T = yield work
+    return value
 
 
 class BuiltinModel(BaseLlm):
@@ -59,16 +69,22 @@ async def play(context: CallbackContext, request: LlmRequest, start: Callable[[]
     result = _last_result(request) if turn.script else None
     turn.script = turn.script or start()
     step = await asyncio.to_thread(_advance, turn.script, result)  # a script may run the encoder
+    while not isinstance(step, Answer | Call):
+        step = await asyncio.to_thread(_advance, turn.script, await step)
     if isinstance(step, Answer):
         turn.script = None
         return reply_with(context, step)
-    part = types.Part.from_function_call(name=step.tool, args=step.arguments)
+    return calling(step)
+
+
+def calling(call: Call) -> LlmResponse:
+    part = types.Part.from_function_call(name=call.tool, args=call.arguments)
     return LlmResponse(content=types.Content(role="model", parts=[part]), finish_reason=types.FinishReason.STOP)
 
 
-def _advance(script: Script, result: Result | None) -> Call | Answer:
+def _advance(script: Script, result: object) -> Step | Answer:
     try:
-        return script.send(result) if result else next(script)
+        return script.send(result)
     except StopIteration as end:
         answer: Answer = end.value
         return answer

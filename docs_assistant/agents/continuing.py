@@ -1,5 +1,8 @@
 """Choosing the session that a message belongs to. Loads no ADK, so that a wrong id is refused quickly."""
 
+import asyncio
+import time
+
 from docs_assistant.agents.resources import Resources
 from docs_assistant.database import adk
 from docs_assistant.memory import sessions
@@ -7,7 +10,9 @@ from docs_assistant.notices import notice
 from docs_assistant.records import names
 from docs_assistant.records.reasons import Reason, Status
 from docs_assistant.text.version_numbers import is_bare_version
-from docs_assistant.understanding import going_on
+
+_LEANING_CHARS = 120
+_RECENT_SECONDS = 3600
 
 
 async def choose_session(
@@ -17,17 +22,21 @@ async def choose_session(
     memory, user = resources.memory, resources.settings.user
     if named is not None:
         return (await sessions.find(memory, user, [app], named, "Leave out --session to start a new one.")).id
-    goes_on = app == names.DOCS and going_on.read(message) is not None
-    if not (resume or goes_on or is_bare_version(message)):
-        return None
-    latest = await sessions.latest(memory, user, [app])
-    if resume:
-        if not latest:
-            notice("There is no session to continue, so this is a new one.")
-        return latest.id if latest else None
-    # The answer to "which version?" belongs to the session that asked, and "more" to the one that answered, even
-    # without -c.
-    state = await memory.read(adk.read_state, adk.StateRow.of_session(app, user, latest.id)) if latest else {}
-    has_answered = state.get(names.SOURCES) or state.get(names.REASON) == Reason.NOTHING_MORE
-    is_meant = state.get(names.STATUS) == Status.NEEDS_VERSION or (goes_on and has_answered)
-    return latest.id if latest and is_meant else None
+    latest = await sessions.latest(memory, user, [app]) if resume or 0 < len(message) < _LEANING_CHARS else None
+    if resume and not latest:
+        notice("There is no session to continue, so this is a new one.")
+    return latest.id if latest and (resume or await _goes_on(resources, latest, message)) else None
+
+
+async def _goes_on(resources: Resources, session: adk.StoredSession, message: str) -> bool:
+    """Even without -c, the answer to "which version?" belongs to the session that asked, "more" to the one that
+    answered, and "forget that" to one that has only just ended."""
+    product = resources.library.site.product if session.app == names.DOCS else ""
+    leans_back = await asyncio.to_thread(resources.interpreter.leans_back, message, product)
+    if not (leans_back or is_bare_version(message)):
+        return False
+    row = adk.StateRow.of_session(session.app, resources.settings.user, session.id)
+    state = await resources.memory.read(adk.read_state, row)
+    is_open = state.get(names.SOURCES) or state.get(names.REASON) in (Reason.NOTHING_MORE, Reason.FORGET_UNSURE)
+    is_recent = session.app == names.DOCS and time.time() - session.updated_at < _RECENT_SECONDS
+    return state.get(names.STATUS) == Status.NEEDS_VERSION or (leans_back and bool(is_open or is_recent))

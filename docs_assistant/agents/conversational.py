@@ -12,6 +12,7 @@ from google.adk.tools.load_memory_tool import load_memory_tool
 from docs_assistant.agents import builtin, commands, memory_tools, models, reference_data
 from docs_assistant.agents.beginning import TurnStarter, TurnTool
 from docs_assistant.agents.builtin import Script
+from docs_assistant.agents.forgetting import steering
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.toolbox import Toolbox
 from docs_assistant.agents.turn import Turn
@@ -36,7 +37,7 @@ def build(
             )
         if llm_request.model == BUILTIN:
             return await builtin.play(callback_context, llm_request, lambda: script(turn))
-        facts = memory_tools.described(await memory_tools.facts_about_user(callback_context))
+        facts = memory_tools.described(await memory_tools.facts_about_user(turn))
         reference_data.attach(llm_request, about_user(turn.state) | {"facts_about_user": facts})
         return None
 
@@ -50,6 +51,6 @@ def build(
             *memory_tools.tools(starter),
         ],
         before_agent_callback=starter.begin,
-        before_model_callback=[memory_tools.confirm_forgetting, answer_or_brief],
+        before_model_callback=[steering.steer, answer_or_brief],
         **identity,
     )

@@ -19,6 +19,8 @@ _EVENTS_SEARCHED = 200
 class Exchange:
     message: str
     piped: str
+    message_id: str
+    invocation_id: str
     reply: str = ""
     """Only ever quoted. What it meant is in `answer`."""
     answer: Answer | None = None
@@ -33,7 +35,9 @@ def latest_exchanges(events: list[Event]) -> list[Exchange]:
     exchanges: list[Exchange] = []
     for event in active[starts[0] :] if starts else ():
         if _is_message(event):
-            exchanges.append(Exchange(typed_text(event.content), piped_text(event.content)))
+            exchanges.append(
+                Exchange(typed_text(event.content), piped_text(event.content), event.id, event.invocation_id)
+            )
         elif is_reply(event):
             exchanges[-1].reply = typed_text(event.content) or exchanges[-1].reply
             exchanges[-1].answer = answer_in(event) or exchanges[-1].answer

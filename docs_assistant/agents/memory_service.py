@@ -24,12 +24,11 @@ from docs_assistant.memory import forgetting
 from docs_assistant.memory.episodes import MAX_CHARS
 from docs_assistant.memory.facts import Fact, Source
 from docs_assistant.memory.store import Found, Memory
-from docs_assistant.records.statement import Statement
 from docs_assistant.settings import DEFAULT_EMBEDDINGS
 from docs_assistant.text.masking import mask
 from docs_assistant.text.strings import checked_id, repair
-from docs_assistant.understanding.interpretation import Interpreter, Situation
-from docs_assistant.understanding.rules import RuleInterpreter
+from docs_assistant.understanding.interpretation import Interpretation, Situation
+from docs_assistant.understanding.interpreter import Interpreter
 
 _READ_CHARS = 5000
 
@@ -42,9 +41,9 @@ class DatabaseMemoryService(BaseMemoryService):
 
     def __init__(self, db_url: str, *, embeddings: str | None = None) -> None:
         model = embeddings or os.environ.get("DOCS_ASSISTANT_EMBEDDINGS") or DEFAULT_EMBEDDINGS
-        self._interpreter: Interpreter = RuleInterpreter()
         encoder = Embeddings(model, Folders.of(os.environ).cache)
-        self._memory = Memory(Database(db_url), encoder, self._interpreter.read_fact, allow_foreign_tables=True)
+        self._interpreter = Interpreter(encoder)
+        self._memory = Memory(Database(db_url), encoder, self._interpreter, allow_foreign_tables=True)
 
     async def add_session_to_memory(self, session: Session) -> None:
         """Adds only the events that are new, and none that was forgotten."""
@@ -61,11 +60,11 @@ class DatabaseMemoryService(BaseMemoryService):
         session_id: str | None = None,
         custom_metadata: Mapping[str, object] | None = None,
     ) -> None:
-        def statements_of(message: str) -> Sequence[Statement]:
-            return self._interpreter.interpret(mask(repair(message[:_READ_CHARS])), Situation()).statements
+        def read(message: str, situation: Situation) -> Interpretation:
+            return self._interpreter.interpret(mask(repair(message[:_READ_CHARS])), situation)
 
         metadata = plain(custom_metadata or {})
-        found = await asyncio.to_thread(memorable.episodes, events, repair(session_id or ""), metadata, statements_of)
+        found = await asyncio.to_thread(memorable.episodes, events, repair(session_id or ""), metadata, read)
         await self._memory.add_episodes(*_checked(app_name, user_id), found)
 
     async def add_memory(
@@ -88,7 +87,7 @@ class DatabaseMemoryService(BaseMemoryService):
     async def search_memory(self, *, app_name: str, user_id: str, query: str) -> SearchMemoryResponse:
         """At most 10 entries, best first."""
         found = await self._memory.search(*_checked(app_name, user_id), query)
-        return SearchMemoryResponse(memories=[_entry(each) for each in found])
+        return SearchMemoryResponse(memories=[entry_of(each) for each in found])
 
     async def delete_memory(self, *, app_name: str, user_id: str, memory_id: str | None = None) -> None:
         """Forgets the entry with this id, and blanks it in the sessions of the same database."""
@@ -121,7 +120,7 @@ def _checked(app: str, user: str) -> tuple[str, str]:
     return checked_id(app, "app"), checked_id(user, "user")
 
 
-def _entry(found: Found) -> MemoryEntry:
+def entry_of(found: Found) -> MemoryEntry:
     item = found.item
     ids = {"session_id": item.session_id} if item.session_id else {}
     if isinstance(item, Fact):

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from docs_assistant.inference.embeddings import Embeddings
     from docs_assistant.library.library import Library
     from docs_assistant.memory.store import Memory
-    from docs_assistant.understanding.interpretation import Interpreter
+    from docs_assistant.understanding.interpreter import Interpreter
 
 
 class Resources:
@@ -33,9 +33,9 @@ class Resources:
 
     @cached_property
     def interpreter(self) -> Interpreter:
-        from docs_assistant.understanding.rules import RuleInterpreter
+        from docs_assistant.understanding.interpreter import Interpreter
 
-        return RuleInterpreter()
+        return Interpreter(self.embeddings)
 
     @cached_property
     def library(self) -> Library:
@@ -50,7 +50,7 @@ class Resources:
 
         if self.settings.db == str(self.settings.folders.database):
             private_folder(self.settings.folders.data)
-        return Memory(Database(self.settings.db), self.embeddings, self.interpreter.read_fact)
+        return Memory(Database(self.settings.db), self.embeddings, self.interpreter)
 
     async def saved_version(self, user: str) -> str | None:
         """The version that the user gave the docs agent, for whoever has none of its sessions at hand."""

@@ -9,15 +9,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
-from docs_assistant.understanding.interpretation import Interpretation, Situation
+from docs_assistant.errors import InputError
+from docs_assistant.records.reasons import Reason
+from docs_assistant.records.statement import LIKELY, POSSIBLE
+from docs_assistant.understanding.interpretation import Intent, Interpretation, Situation
 
 if TYPE_CHECKING:
     from docs_assistant.agents.builtin import Script
     from docs_assistant.agents.dialogue import Exchange
     from docs_assistant.agents.resources import Resources
-    from docs_assistant.memory.facts import Match
+    from docs_assistant.memory.matching import Match
     from docs_assistant.memory.store import Memory
-    from docs_assistant.records.answer import Answer, Forgotten
+    from docs_assistant.records.answer import Answer, Confirmation
 
 KEY = "docs_assistant.turn"
 """In a context's `custom_metadata`, which lives for one invocation and is never stored."""
@@ -29,6 +32,9 @@ ToolContext = Any
 @dataclass(kw_only=True)
 class Turn:
     resources: Resources
+    app: str
+    user: str
+    invocation_id: str
     message: str
     message_id: str
     """Of the event that holds it."""
@@ -50,7 +56,10 @@ class Turn:
     """Those that go with the message, once they have been looked up."""
     has_noted: bool = False
     """Whether a tool was asked to keep a fact or a version."""
-    forgotten: Forgotten | None = None
+    has_begun: bool = False
+    """Whether the first model call has been prepared."""
+    forgetting: Answer | None = None
+    """What came of a request to forget."""
     script: Script | None = None
     """The built-in model's work, paused at a tool call."""
 
@@ -70,11 +79,69 @@ class Turn:
         self.interpretation = self.resources.interpreter.interpret(self.message, self.situation())
 
     def situation(self) -> Situation:
-        return Situation(has_piped_input=bool(self.piped))
+        follows_fact = bool(self.last_answer and self.last_answer.has_facts)
+        return Situation(
+            has_piped_input=bool(self.piped), awaits_choice=bool(self.to_confirm), follows_fact=follows_fact
+        )
+
+    @property
+    def last_answer(self) -> Answer | None:
+        return self.history[-1].answer if self.history else None
+
+    @property
+    def to_confirm(self) -> Confirmation | None:
+        return self.last_answer.to_forget if self.last_answer else None
+
+    @property
+    def confirmed(self) -> Confirmation | None:
+        """What this message agrees to, of all that the last reply offered to forget."""
+        meant, offered = self.interpretation, self.to_confirm
+        if not offered:
+            return None
+        if picked := {int(each.text) for each in meant.every(Intent.CHOICE) if each.text}:
+            items = tuple(item for number, item in enumerate(offered.items, 1) if number in picked)
+            return offered.but(items=items) if len(items) == len(picked) else None
+        again = sum(each.confidence for each in meant.every(Intent.FORGET, 0) if each.topic in ("last", "all"))
+        return (
+            offered if meant.confidence(Intent.YES) + again >= LIKELY and not meant.has(Intent.NO, POSSIBLE) else None
+        )
+
+    def lasting_memory(self) -> Memory:
+        if not self.memory:
+            raise InputError("Memory does not last in this run. Use --memory database.")
+        return self.memory
+
+    # What only an agent that answers from the docs has.
+
+    @property
+    def version(self) -> str | None:
+        return None
+
+    @property
+    def version_key(self) -> str:
+        return ""
+
+    @property
+    def has_more_to_answer(self) -> bool:
+        """Besides a request to forget."""
+        return False
+
+    def is_for_the_docs(self, request: str) -> bool:
+        """Whether what sounds like a request to forget is about something that the product does. This blocks."""
+        return False
 
     def complete(self, answer: Answer) -> Answer:
         """Add what the turn knows to an answer, whichever model it came from."""
-        return answer
+        meant = self.interpretation
+        if self.forgetting and answer is not self.forgetting:
+            recalled = (*answer.recalled, *self.forgetting.recalled)
+            answer = answer.but(
+                forgotten=self.forgetting.forgotten, to_forget=self.forgetting.to_forget, recalled=recalled
+            )
+        return answer.but(
+            has_facts=bool(meant.statements) or answer.reason in (Reason.FACT_SAVED, Reason.FACT_RECALLED),
+            is_private=meant.has(Intent.PRIVATE) and not meant.has(Intent.REMEMBER),
+        )
 
     def state_after(self, answer: Answer) -> dict[str, Any]:
         """The agent's own keys, besides the status and the reason."""

@@ -67,7 +67,9 @@ class TurnView:
         from docs_assistant.agents.events import answer_in, typed_text
 
         text, answer = typed_text(event.content), answer_in(event)
-        text = wording.screen(answer) if answer and answer.listed else text
+        text = wording.screen(answer) if answer and (answer.listed or answer.recollections) else text
+        if answer and self._is_streaming and (asides := wording.asides(answer)):
+            self.surface.write(f"\n\n{asides}")
         is_refusal = answer and answer.reason is Reason.COMMAND_REFUSED  # it is reported as an error
         if text and (event.partial or not self._is_streaming) and not is_refusal:
             self.surface.write(text)

@@ -26,10 +26,10 @@ class Centre(NamedTuple):
     token: Floats
 
     @classmethod
-    def of(cls, network: Network) -> "Centre":
+    def of(cls, network: Network, *, with_inner: bool) -> "Centre":
         prefixes = network.usage.query_prefix, network.usage.passage_prefix
         lines = NEUTRAL_TEXTS.read_text("utf-8").splitlines()
-        outputs = [network.run(prefixes[number % 2], line) for number, line in enumerate(lines)]
+        outputs = [network.run(prefixes[number % 2], line, with_inner=with_inner) for number, line in enumerate(lines)]
         tokens = np.concatenate([each.tokens for each in outputs])
         return cls(np.mean([each.pooled for each in outputs], axis=0), tokens.mean(axis=0))
 
@@ -51,6 +51,10 @@ class Encoder:
     def read_query(self, text: str) -> Output:
         return self._centred(self._network.run(self._network.usage.query_prefix, text))
 
+    def read_deeply(self, text: str) -> Output:
+        """As a query, with each token's vector followed by those of some lower layers."""
+        return self._centred(self._network.run(self._network.usage.query_prefix, text, with_inner=True))
+
     def read_passages(self, texts: Sequence[str]) -> list[Output]:
         return _each(self._read, texts)
 
@@ -62,7 +66,8 @@ class Encoder:
         return self._centred(self._network.run(self._network.usage.passage_prefix, text))
 
     def _centred(self, output: Output) -> Output:
-        pooled, tokens = output.pooled - self._centre.pooled, output.tokens - self._centre.token
+        pooled = output.pooled - self._centre.pooled
+        tokens = output.tokens - self._centre.token[: output.tokens.shape[1]]
         return Output(normalized(pooled), normalized(tokens), output.ends)
 
 

@@ -20,6 +20,7 @@ _RUNTIME = "com.microsoft"  # ONNX Runtime's own operators
 _OPSETS = {"": 17, _RUNTIME: 1}
 _IR_VERSION = 8
 _OWNER = re.compile(r"^(bert|roberta|model)\.")  # of the weights, where the encoder was saved under a task's head
+_INNER_LAYERS = (4, 8)
 _HIGHEST_WEIGHT = 63  # with the full 8 bits, sums overflow on processors that lack VNNI
 
 
@@ -30,6 +31,8 @@ class _Graph:
         self.weights = weights
         self.nodes: list[onnx.NodeProto] = []
         self.constants: list[TensorProto] = []
+        self.inner: list[str] = []
+        """Some lower layers' results, which keep more of a text's grammar than the last one's."""
         self._levelled: dict[str, tuple[str, str]] = {}
 
     def constant(self, value: Any, dtype: type = np.float32) -> str:
@@ -123,6 +126,7 @@ def _modern_bert(graph: _Graph, config: Config, max_tokens: int) -> str:
     for number in range(config["num_hidden_layers"]):
         layer, reach = f"layers.{number}", "local" if number % config["global_attn_every_n_layers"] else "global"
         normed = graph.norm(x, f"{layer}.attn_norm", epsilon) if number else x
+        graph.inner += [normed] if number in _INNER_LAYERS else []
         query, key, value = (
             graph.linear(normed, f"{layer}.attn.Wqkv", slice(at * width, (at + 1) * width)) for at in range(3)
         )
@@ -152,7 +156,8 @@ def build(weights_file: Path, config: Config, max_tokens: int) -> bytes:
         graph = _Graph({_OWNER.sub("", name): file.get_tensor(name).astype(np.float32) for name in names})
     result = _ARCHITECTURES[kind](graph, config, max_tokens)
     inputs = [helper.make_tensor_value_info("input_ids", TensorProto.INT64, [1, "tokens"])]
-    outputs = [helper.make_tensor_value_info(result, TensorProto.FLOAT, [1, "tokens", config["hidden_size"]])]
+    shape: list[int | str] = [1, "tokens", config["hidden_size"]]
+    outputs = [helper.make_tensor_value_info(each, TensorProto.FLOAT, shape) for each in (result, *graph.inner)]
     body = helper.make_graph(graph.nodes, "encoder", inputs, outputs, graph.constants)
     opsets = [helper.make_opsetid(*each) for each in _OPSETS.items()]
     return bytes(helper.make_model(body, opset_imports=opsets, ir_version=_IR_VERSION).SerializeToString())

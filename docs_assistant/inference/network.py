@@ -39,16 +39,18 @@ class Network:
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(usage.max_tokens)
 
-    def run(self, prefix: str, text: str) -> Output:
+    def run(self, prefix: str, text: str, *, with_inner: bool = False) -> Output:
+        """`with_inner` is for a graph that `graphs` built. Each token's vector then goes on with lower layers'."""
         # One text a run: a quantized model scales by the whole batch, so batching would change the vectors.
         encoding = self._tokenizer.encode(prefix + text[: self.usage.max_tokens * _CHARS_PER_TOKEN])
         ids = np.array([encoding.ids], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        output = self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+        output, *inner = self._session.run(None, {name: feed[name] for name in self._inputs})
         vectors = np.broadcast_to(output[0], (ids.size, output.shape[-1]))  # a graph may have pooled them itself
         ends = [end - len(prefix) for _, end in encoding.offsets]
         own = [at for at, end in enumerate(ends) if end > 0]
-        return Output(normalized(self._pooled(vectors)), normalized(vectors[own]), [ends[at] for at in own])
+        tokens = np.hstack([normalized(each[own]) for each in (vectors, *(layer[0] for layer in inner if with_inner))])
+        return Output(normalized(self._pooled(vectors)), tokens, [ends[at] for at in own])
 
     def token_count(self, word: str) -> int:
         return len(self._tokenizer.encode(f" {word}", add_special_tokens=False))

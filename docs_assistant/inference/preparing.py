@@ -16,6 +16,8 @@ from docs_assistant.text.strings import digest
 
 _RECIPE = "1"
 """Raise it when `graphs` or `Network` would give other vectors. Everything is then embedded again."""
+_LAYOUT = "2"
+"""Raise it when only what is kept here changes."""
 
 
 @cache
@@ -24,12 +26,12 @@ def load(name: str, folder: Path) -> Encoder:
     assert weights is not None
     files, recipe = (weights, folder / models.TOKENIZER), (_RECIPE, str(usage), hub.checksum(NEUTRAL_TEXTS))
     stamps = [f"{path}:{path.stat().st_size}:{path.stat().st_mtime_ns}" for path in files]
-    record = hub.assets_folder() / f"{digest(*recipe, *stamps)}.json"
+    record = hub.assets_folder() / f"{digest(_LAYOUT, *recipe, *stamps)}.json"
     is_ready_made = weights.suffix == ".onnx"
     with suppress(Exception):  # not prepared yet, or damaged since; ONNX raises kinds of its own
         kept = json.loads(record.read_bytes())
         network = Network(weights if is_ready_made else _graph_file(kept["identity"]), files[1], usage)
-        return Encoder(network, Centre(*np.array(kept["centre"], np.float32)), kept["identity"])
+        return Encoder(network, Centre(*(np.array(each, np.float32) for each in kept["centre"])), kept["identity"])
 
     hub.check(name, folder)
     identity = digest(*recipe, *map(hub.checksum, files), length=12)
@@ -40,13 +42,13 @@ def load(name: str, folder: Path) -> Encoder:
         graph = graphs.build(weights, models.read_json(folder, models.CONFIG), usage.max_tokens)
         graph = _graph_file(identity) if _keep(_graph_file(identity), graph) else graph
     network = Network(graph, files[1], usage)
-    centre = Centre.of(network)
-    _keep(record, json.dumps({"identity": identity, "centre": np.array(centre).tolist()}).encode())
+    centre = Centre.of(network, with_inner=not is_ready_made)
+    _keep(record, json.dumps({"identity": identity, "centre": [each.tolist() for each in centre]}).encode())
     return Encoder(network, centre, identity)
 
 
 def _graph_file(identity: str) -> Path:
-    return hub.assets_folder() / f"{identity}.onnx"
+    return hub.assets_folder() / f"{identity}.{_LAYOUT}.onnx"
 
 
 def _keep(path: Path, content: bytes) -> bool:

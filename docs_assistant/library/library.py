@@ -195,6 +195,11 @@ class Library:
         """The page or included file that a name stands for. Only the index is read, so no name can leave the folder."""
         return naming.find(name, self.files(), lambda path: self._has_version(path, version))
 
+    def mentions(self, name: str) -> bool:
+        """Whether one passage has all its words, in any case or form."""
+        with self._index() as index:
+            return bool((terms := words.terms(name)) and index.passages_with(terms, 1))
+
     def contains(self, text: str) -> bool:
         """Whether these very characters stand somewhere in the docs, spacing aside."""
         wanted = " ".join(text.split())

@@ -26,11 +26,19 @@ class Versions:
     def __bool__(self) -> bool:
         return bool(self.known) or self.noted
 
+    @property
+    def newest(self) -> str | None:
+        """The last that has been released, as far as its name tells."""
+        released = [each for each in self.known if each.lower() not in ("main", "next", "dev")]
+        return next(reversed(released or self.known), None)
+
     def resolve(self, typed: str) -> str | None:
         """The version that someone means by `v1.4.2`, `version 2` or `1.X`, if these docs have just one such."""
         typed = typed.strip().lower()
         if named := next((each for each in self.known if each.lower() == typed), None):
             return named
+        if typed in ("latest", "newest"):
+            return self.newest
         match = _TYPED.fullmatch(typed) if len(typed) < 60 else None
         if not match or not self:
             return None

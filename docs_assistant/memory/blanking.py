@@ -30,6 +30,10 @@ class Targets:
     ids: set[str] = field(default_factory=set)
     """Forgotten items. A turn that recalled one loses its copy and its reply, which may be a paraphrase."""
     every_recall: bool = False
+    sources: set[str] = field(default_factory=set)
+    """The events that stated a forgotten fact."""
+    values: Phrases | None = None
+    """Takes the place of `phrases` in the turns of those, and in those that recalled a forgotten item."""
 
 
 def blank_sessions(connection: Connection, user: str, app: str, targets: Targets) -> tuple[int, set[str]]:
@@ -69,18 +73,25 @@ def _blank_session(
     ]
     removed_texts = {text for event in doomed for text in ("".join(event.texts), *event.texts)} - {""}
 
-    def blank(text: str) -> str:
-        """State holds copies of replies."""
-        return BLANK if text in removed_texts else targets.phrases.blanked(text)
+    close = recalling | {event.invocation for event in events if event.id in targets.sources}
 
-    asked = {
+    def blanker(phrases: Phrases) -> Blank:
+        """State holds copies of replies."""
+        return lambda text: BLANK if text in removed_texts else phrases.blanked(text)
+
+    blank, blank_closely = blanker(targets.phrases), blanker(targets.values or targets.phrases)
+
+    asked = {each.invocation for each in events if each.id in targets.sources} | {
         each.invocation for each in events if each.is_user_message and any(map(targets.phrases.occur_in, each.texts))
     }
     has_changed = adk.edit_state(connection, row, lambda state: _blanked(state, blank))
     for event in events:
         turn = event.invocation
+        # The docs' words in the reply to a question that stated a fact are not the user's.
+        is_own = event.is_user_message or any(not each.is_result for each in event.tool_messages) or turn in recalling
+        own_blank = blank_closely if turn in close and is_own else blank
         edited = event.edited(
-            _edits(event, blank, targets, has_recalled=turn in recalling, is_asked_with_phrase=turn in asked)
+            _edits(event, own_blank, targets, has_recalled=turn in recalling, is_asked_with_phrase=turn in asked)
         )
         if edited != event:
             adk.write_event(connection, edited)

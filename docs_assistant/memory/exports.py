@@ -1,5 +1,6 @@
 """The lines of `memory export`, and reading them back."""
 
+import asyncio
 import json
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
 
 from docs_assistant.errors import InputError
-from docs_assistant.memory import episodes, summaries, transfer
+from docs_assistant.memory import episodes, facts, summaries, transfer
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Fact
 from docs_assistant.memory.store import Memory
@@ -72,13 +73,14 @@ async def export_lines(memory: Memory, user: str, apps: Sequence[str]) -> list[d
 
 async def import_lines(memory: Memory, user: str, apps: Sequence[str], text: str, progress: Progress) -> int:
     """Every line is checked before any is stored. Returns how many items were new."""
+    lines = [_parsed(written, number, apps) for number, written in enumerate(text.split("\n"), 1) if written.strip()]
     bundles: dict[str, Bundle] = {}
-    for number, written in enumerate(text.split("\n"), 1):
-        if written.strip():
-            line = _parsed(written, number, apps)
-            _add(line, bundles.setdefault(line.app or apps[0], Bundle()), memory.read_fact)
+    for line in lines:
+        await asyncio.to_thread(_add, line, bundles.setdefault(line.app or apps[0], Bundle()), memory.reader.read_fact)
+    before = await memory.facts_of(user, list(bundles), history=True)
     added = await memory.write(lambda db: sum(transfer.restore(db, app, user, each) for app, each in bundles.items()))
-    for app in bundles:
+    for app, bundle in bundles.items():
+        await memory.reconcile(app, user, bundle.facts, [fact for owner, fact in before if owner == app])
         await memory.embed_all(app, user, progress)
     return added
 
@@ -119,7 +121,8 @@ def _problem(line: _Line, apps: Sequence[str]) -> str:
 
 def _add(line: _Line, bundle: Bundle, read_fact: Callable[[str], Statement]) -> None:
     if isinstance(line, _FactLine):
-        bundle.facts.append(_fact(line, read_fact(mask(line.text))))
+        is_read = line.topic is not None and line.value is not None
+        bundle.facts.append(_fact(line, Statement(mask(line.text)) if is_read else read_fact(mask(line.text))))
     elif isinstance(line, _EpisodeLine):
         bundle.episodes.append(
             Episode(
@@ -140,10 +143,11 @@ def _add(line: _Line, bundle: Bundle, read_fact: Callable[[str], Statement]) -> 
 
 def _fact(line: _FactLine, statement: Statement) -> Fact:
     value = statement.value if line.value is None else line.value
+    name = (line.id or "f" + digest(line.text, length=8))[:MAX_ID_CHARS]
     return Fact(
-        id=(line.id or "f" + digest(line.text, length=8))[:MAX_ID_CHARS],
+        id=name,
         text=statement.text,
-        topic=mask(statement.topic if line.topic is None else line.topic),
+        topic=mask(facts.new_topic(statement.topic, name) if line.topic is None else line.topic),
         value=mask(value) if statement.text == line.text else "",  # if a secret was masked, this may be that secret
         confidence=min(line.confidence, 1.0),
         origin=line.origin,

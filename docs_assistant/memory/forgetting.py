@@ -1,7 +1,7 @@
 """Forgetting: out of facts, episodes and summaries, out of stored sessions, and never let back in."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
@@ -16,6 +16,8 @@ from docs_assistant.text import words
 
 _LEAST_SENTENCE_WORDS = 4
 
+IsEveryday = Callable[[str], bool]
+
 
 @dataclass(frozen=True)
 class Request:
@@ -27,27 +29,33 @@ class Request:
     everything: bool = False
 
 
-def forget(connection: Connection, user: str, apps: Sequence[str], request: Request, now: float) -> Counts:
+def forget(
+    connection: Connection, user: str, apps: Sequence[str], request: Request, is_everyday: IsEveryday, now: float
+) -> Counts:
     counts = Counts()
     for app in apps:
-        _forget_in(connection, scopes.claim(connection, app, user), request, now, counts)
+        _forget_in(connection, scopes.claim(connection, app, user), request, is_everyday, now, counts)
     return counts
 
 
-def _forget_in(connection: Connection, scope: Scope, request: Request, now: float, counts: Counts) -> None:
+def _forget_in(
+    connection: Connection, scope: Scope, request: Request, is_everyday: IsEveryday, now: float, counts: Counts
+) -> None:
     remembered = dict(episodes.every(connection, scope))
     named = [each for each in remembered.values() if request.everything or each.id in request.ids]
     doomed_facts = _doomed_facts(facts.every(connection, scope, history=True), named, request)
 
     docs = blanking.quoted_docs(connection, scope.user, scope.app) if doomed_facts else ""
-    echoes = [phrase for fact in doomed_facts for phrase in _echoes_of_fact(fact, docs)]
+    echoes = [phrase for fact in doomed_facts for phrase in _echoes_of_fact(fact, docs, is_everyday)]
     echoes += [phrase for each in named if not request.everything for phrase in _echoes_of_message(each)]
     phrases = Phrases([*request.phrases, *echoes])
     turns = {*request.turns, *(each.invocation_id for each in named)} - {""}
+    events = {fact.event_id for fact in doomed_facts} - {""}
     doomed = {
         number: each
         for number, each in remembered.items()
         if request.everything
+        or each.event_id in events
         or each.id in request.ids
         or each.invocation_id in turns
         or phrases.occur_in(f"{each.text} {json.dumps(each.metadata, ensure_ascii=False)}")
@@ -56,6 +64,8 @@ def _forget_in(connection: Connection, scope: Scope, request: Request, now: floa
     fact_ids = [fact.id for fact in doomed_facts]
     ids = {*request.ids, *fact_ids, *(each.id for each in doomed.values())}
     targets = blanking.Targets(phrases, turns, ids, every_recall=request.everything)
+    targets.sources = events
+    targets.values = Phrases([*request.phrases, *echoes, *(fact.value for fact in doomed_facts)])
     changed_sessions, echoing = blanking.blank_sessions(connection, scope.user, scope.app, targets)
     doomed |= {
         number: each
@@ -87,15 +97,17 @@ def _doomed_facts(known: list[Fact], named: list[Episode], request: Request) -> 
         if request.everything
         or fact.id in request.ids
         or fact.event_id in events
-        or phrases.occur_in(fact.text)
+        or any(map(phrases.occur_in, fact.wordings))
         or (fact.ended_at and fact.topic in topics)
     ]
 
 
-def _echoes_of_fact(fact: Fact, docs: str) -> list[str]:
-    """Its value too, unless that is one of the docs' own words, like "production", which is no echo."""
-    is_telling = words.content_words(fact.value) and not fact.value.isdecimal()
-    return [fact.text, fact.value] if is_telling and not Phrases([fact.value]).occur_in(docs) else [fact.text]
+def _echoes_of_fact(fact: Fact, docs: str, is_everyday: IsEveryday) -> list[str]:
+    """Its value too, unless that is an everyday word, like "Go", or one of the docs' own, like "production". Those are
+    echoes only in the turns that stated or used the fact."""
+    is_telling = not (is_everyday(fact.value) or fact.value.isdecimal() or Phrases([fact.value]).occur_in(docs))
+    sentences = [each for each in fact.wordings if len(words.words(each)) > 1 or not is_everyday(each)]
+    return [*sentences, fact.value] if is_telling else sentences
 
 
 def _echoes_of_message(episode: Episode) -> list[str]:

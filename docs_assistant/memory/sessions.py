@@ -97,6 +97,16 @@ def past_messages(connection: Connection, user: str, app: str, session_count: in
     ]
 
 
+def past_turns(connection: Connection, user: str, app: str, session_count: int) -> dict[str, tuple[str, float]]:
+    """What the user typed in their latest sessions, and when its session was last used, by invocation."""
+    return {
+        event.invocation: (event.texts[0], session.updated_at)
+        for session in adk.read_sessions(connection, user, [app], session_count)
+        for event in adk.read_events(connection, user, app, session.id, users_only=True)
+        if event.is_user_message
+    }
+
+
 def _holds(query: str, texts: list[str]) -> bool:
     said, wanted = " ".join(texts), set(words.terms(query))
     return query.lower() in said.lower() or bool(wanted and wanted <= set(words.terms(said)))

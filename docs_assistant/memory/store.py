@@ -1,6 +1,7 @@
 """`Memory`: the way in to everything that is kept about users."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -13,14 +14,28 @@ from docs_assistant.database import adk
 from docs_assistant.database.core import Database
 from docs_assistant.errors import AssistantError, InputError
 from docs_assistant.inference.embeddings import Embeddings
-from docs_assistant.memory import episodes, facts, forgetting, recall, schema, scopes, tombstones, wordindex
+from docs_assistant.memory import (
+    episodes,
+    facts,
+    forgetting,
+    latest,
+    matching,
+    periods,
+    recall,
+    revising,
+    schema,
+    scopes,
+    tombstones,
+    wordindex,
+)
 from docs_assistant.memory.counts import Counts
 from docs_assistant.memory.episodes import Episode
-from docs_assistant.memory.facts import Fact, Match, Source
+from docs_assistant.memory.facts import Fact, Source
+from docs_assistant.memory.matching import Match
 from docs_assistant.memory.scopes import Scope
 from docs_assistant.memory.vectors import VectorStore
 from docs_assistant.notices import Progress, no_progress, notice_once
-from docs_assistant.records.statement import Statement
+from docs_assistant.records.statement import FactReader, Statement
 from docs_assistant.text import words
 from docs_assistant.text.masking import announce, mask, mask_data
 from docs_assistant.text.strings import checked_message, clip, repair
@@ -33,6 +48,7 @@ _MAX_QUERY_CHARS = 2000
 _MOST_FACTS_IN_RESULTS = 3
 _CATCH_UP = 32  # episodes saved without a vector that each later save embeds
 _EMBEDDING_BATCH = 256
+_IN_BATCH = 12  # earlier statements of the same save that each is compared with
 
 
 @dataclass(frozen=True)
@@ -47,18 +63,17 @@ class Found:
 
 
 class Memory:
-    """`read_fact` finds the topic of a fact that was given on purpose. With `allow_foreign_tables`, a database that
-    holds only another program's tables is shared instead of refused."""
+    """With `allow_foreign_tables`, a database that holds only another program's tables is shared instead of refused."""
 
     def __init__(
         self,
         database: Database,
         embeddings: Embeddings,
-        read_fact: Callable[[str], Statement],
+        reader: FactReader,
         *,
         allow_foreign_tables: bool = False,
     ) -> None:
-        self.read_fact = read_fact
+        self.reader = reader
         self.database = database
         self.embeddings = embeddings
         self._allow_foreign_tables = allow_foreign_tables
@@ -100,6 +115,10 @@ class Memory:
     async def add_episodes(self, app: str, user: str, new: Sequence[tuple[Episode, Sequence[Statement]]]) -> None:
         """Remember the episodes that are new, and learn the statements that come with those."""
         statements = {episode.id: stated for episode, stated in new}
+        stating = [name for name, stated in statements.items() if stated]
+        read_before = await self.read_scope(app, user, partial(episodes.known_ids, ids=stating), ()) if stating else ()
+        unread = [each for name in stating if name not in read_before for each in statements[name]]
+        effects = await self._effects(app, user, unread)
 
         def add(connection: Connection) -> tuple[Scope, int]:
             scope = scopes.claim(connection, app, user)
@@ -108,9 +127,9 @@ class Memory:
             fresh = tombstones.admitted(connection, scope, fresh)
             episodes.add(connection, scope, fresh)
             for each in fresh:
-                source = Source("extracted", each.at, each.session_id, each.event_id)
+                source = Source(revising.HEARD, each.at, each.session_id, each.event_id)
                 for statement in statements[each.id]:
-                    facts.learn(connection, scope, statement, source)
+                    revising.learn(connection, scope, statement, source, effects)
             return scope, len(fresh)
 
         if new:
@@ -124,17 +143,39 @@ class Memory:
         if len(text) > max_chars:
             raise InputError(f"A fact holds at most {max_chars:,} characters. Shorten it, or split it into several.")
 
-        statement = await asyncio.to_thread(self.read_fact, text)
+        statement = await asyncio.to_thread(self.reader.read_fact, text)
+        effects = await self._effects(app, user, [statement])
 
         def add(connection: Connection) -> tuple[Scope, Fact | None]:
             scope = scopes.claim(connection, app, user)
             masked = replace(source, metadata=mask_data(source.metadata))
-            return scope, facts.learn(connection, scope, statement, masked)
+            return scope, revising.learn(connection, scope, statement, masked, effects)
 
         scope, fact = await self.write(add)
         await self._embed(scope, 0)
         assert fact is not None  # a statement with text is always stored or merged
         return fact
+
+    async def reconcile(self, app: str, user: str, arrived: Sequence[Fact], present: Sequence[Fact]) -> None:
+        """Of a fact from elsewhere and one that was here, the newer ends the older if it replaces it."""
+        pairs = await asyncio.to_thread(revising.superseded, arrived, present, self.reader)
+
+        def end(connection: Connection) -> None:
+            scope = scopes.claim(connection, app, user)
+            for older, newer in pairs:
+                facts.end(connection, scope, older, newer.made_at, newer.topic or older.topic)
+
+        if pairs:
+            await self.write(end)
+
+    async def _effects(self, app: str, user: str, statements: Sequence[Statement]) -> revising.Effects:
+        """Worked out before the write, so that no lock is held while the model runs."""
+        effects: revising.Effects = {}
+        for at, each in enumerate(statements):
+            nearest = await self._nearest_facts(app, user, each.text, each.topic)
+            earlier = matching.compared_with(nearest) + [(one.text, one.text) for one in statements[:at][-_IN_BATCH:]]
+            effects |= await asyncio.to_thread(revising.effects_on, earlier, each, self.reader)
+        return effects
 
     async def facts_of(self, user: str, apps: Sequence[str], *, history: bool) -> list[tuple[str, Fact]]:
         """Each with its app. With `history`, also those that newer ones replaced."""
@@ -155,7 +196,7 @@ class Memory:
         """The facts to offer with a question. Those that bear on it count as used."""
         now = time.time()
         ranked = await self.matching_facts(app, user, question)
-        offered = facts.within_budget([match for match in ranked if not match.fact.is_stale(now)])
+        offered = matching.within_budget([match for match in ranked if not match.fact.is_stale(now)])
         if used := [match.fact.id for match in offered if match.is_relevant]:
             await self.write(facts.mark_used, app, user, used, now)
         return offered
@@ -163,16 +204,28 @@ class Memory:
     async def matching_facts(self, app: str, user: str, query: str) -> list[Match]:
         """All current facts, the most relevant first."""
         query = query[:_MAX_QUERY_CHARS]
-        current = await self.read_scope(app, user, facts.every, [])
-        if not current or not (encoder := await self.embeddings.load()):
-            return facts.matches(current, query, {})
+        nearest = await self._nearest_facts(app, user, query)
+        return await asyncio.to_thread(matching.judged, nearest, query, self.reader) if nearest else []
+
+    async def latest(self, app: str, user: str, most: int, period: periods.Period | None = None) -> list[Episode]:
+        """The newest episodes, oldest first."""
+        start, end = period[:2] if period else (0, math.inf)
+        return await self.read_scope(app, user, partial(latest.episodes_between, start=start, end=end, most=most), [])
+
+    async def _nearest_facts(self, app: str, user: str, query: str, kind: str | None = None) -> list[Match]:
+        known = await self.read_scope(app, user, partial(facts.every, history=True), [])
+        if not (current := [fact for fact in known if not fact.ended_at]):
+            return []
+        kind = (await asyncio.to_thread(self.reader.read_fact, query)).topic if kind is None else kind
+        if not (encoder := await self.embeddings.load()):
+            return matching.nearest(known, query, kind, {})
         vector = await asyncio.to_thread(encoder.embed_query, query)
         compare = partial(facts.similarities, model=encoder.identity, query=vector)
         similarities = await self.read_scope(app, user, compare, {})
         if any(fact.id not in similarities for fact in current) and (scope := await self.read(scopes.find, app, user)):
             await self._catch_up(scope, 0)
             similarities = await self.read_scope(app, user, compare, {})
-        return facts.matches(current, query, similarities)
+        return matching.nearest(known, query, kind, similarities)
 
     async def search(self, app: str, user: str, query: str) -> list[Found]:
         """Facts and episodes, best first. Nothing for an unrelated query."""
@@ -211,7 +264,7 @@ class Memory:
         return await self.read_scope(app, user, find, [])
 
     async def forget(self, user: str, apps: Sequence[str], request: forgetting.Request) -> Counts:
-        return await self.destroy(forgetting.forget, user, apps, request, time.time())
+        return await self.destroy(forgetting.forget, user, apps, request, self.reader.is_everyday, time.time())
 
     async def embed_all(self, app: str, user: str, progress: Progress = no_progress) -> None:
         if scope := await self.read(scopes.find, app, user):

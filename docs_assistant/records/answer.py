@@ -67,6 +67,8 @@ class Pending(Record):
     question: str = ""
     """To be answered once that has come."""
     choices: tuple[str, ...] = ()
+    offered: str = ""
+    """The version that the user may have named as theirs."""
 
 
 class Recollection(Record):
@@ -77,6 +79,10 @@ class Recollection(Record):
     """A date. Empty for earlier in this session."""
     reply: str = ""
     was_question: bool = False
+    page: str = ""
+    """In a digest: the one that the reply rested on."""
+    hint: str = ""
+    """Of a near miss: `said` without its value, which a program could take for the answer."""
 
 
 class Outdated(Record):
@@ -98,10 +104,33 @@ class Gap(Record):
     closest_page: str | None = None
 
 
+class Forgettable(Record):
+    kind: Literal["fact", "message", "version", "everything"]
+    id: str = ""
+    """A fact's, or a message's invocation."""
+    said: str = ""
+    value: str = ""
+    on: str = ""
+
+
+class Confirmation(Record):
+    """What will be forgotten if the user says so next."""
+
+    items: tuple[Forgettable, ...]
+    turn: str
+    """The invocation that asked to forget."""
+
+
 class Forgotten(Record):
-    facts: int
-    messages: int
-    other_sessions: int
+    facts: int = 0
+    messages: int = 0
+    other_sessions: int = 0
+    named: tuple[str, ...] = ()
+    """Each item with its telling words left out."""
+    version: bool = False
+
+    def as_result(self) -> dict[str, Any]:
+        return self.model_dump(include={"facts", "messages", "other_sessions"})
 
 
 class Basis(Record):
@@ -125,6 +154,8 @@ class Answer(Record):
     version: str | None = None
     """The one that the answer is for."""
     user_version: str | None = None
+    version_before: str | None = None
+    """The user's, if this turn changed it."""
     query: str = ""
     """What the docs were searched for."""
     subject: str | None = None
@@ -148,8 +179,17 @@ class Answer(Record):
     recollections: tuple[Recollection, ...] = ()
     recalled: tuple[str, ...] = ()
     """The ids of the memories that the reply was made from. Forgetting one blanks this answer."""
+    left_out: int = 0
+    """How many more questions a digest could have listed."""
+    setup: Recollection | None = None
+    """The fact that steered the search."""
     outdated: Outdated | None = None
+    has_facts: bool = False
+    """Whether the message stated one, or the reply recalled one."""
+    is_private: bool = False
+    """Whether the message has a detail that is not remembered unasked."""
     forgotten: Forgotten | None = None
+    to_forget: Confirmation | None = None
 
     pending: Pending | None = None
 

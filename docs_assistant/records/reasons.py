@@ -60,14 +60,19 @@ class Reason(StrEnum):
     VERSION_MATTERS = "version_matters", Status.NEEDS_VERSION, Kind.ADVICE
     VERSION_NOT_COVERED = "version_not_covered", Status.NEEDS_VERSION, Kind.ADVICE
     VERSION_AWAITED = "version_awaited", Status.NEEDS_VERSION, Kind.ACKNOWLEDGEMENT
+    VERSION_UNSURE = "version_unsure", Status.NEEDS_VERSION, Kind.ACKNOWLEDGEMENT
     VERSION_SAVED = "version_saved", Status.NOTED, Kind.ACKNOWLEDGEMENT
     VERSION_RECALLED = "version_recalled", Status.ANSWERED, Kind.RECALL
     NO_VERSION_SAVED = "no_version_saved", Status.NEEDS_VERSION, Kind.RECALL
+    NEWEST_VERSION = "newest_version", Status.ANSWERED, Kind.RECALL
     NO_VERSIONS = "no_versions", Status.NOT_FOUND, Kind.RECALL
 
     # From memory
     FACT_RECALLED = "fact_recalled", Status.ANSWERED, Kind.RECALL
     CONVERSATION_RECALLED = "conversation_recalled", Status.ANSWERED, Kind.RECALL
+    NOTE_RECALLED = "note_recalled", Status.ANSWERED, Kind.RECALL
+    DIGEST = "digest", Status.ANSWERED, Kind.RECALL
+    NEAR_MISS = "near_miss", Status.UNCERTAIN, Kind.RECALL
     ANSWER_OUTDATED = "answer_outdated", Status.ANSWERED, Kind.RECALL
     NOT_REMEMBERED = "not_remembered", Status.NOT_FOUND, Kind.RECALL
     NEVER_TOLD = "never_told", Status.NOT_FOUND, Kind.RECALL
@@ -75,12 +80,14 @@ class Reason(StrEnum):
     # Messages that ask nothing
     STATEMENT = "statement", Status.NOTED, Kind.ACKNOWLEDGEMENT
     STATEMENT_NOT_KEPT = "statement_not_kept", Status.NOTED, Kind.ACKNOWLEDGEMENT
+    PRIVATE = "private", Status.NOTED, Kind.ACKNOWLEDGEMENT
     SMALL_TALK = "small_talk", Status.NOTED, Kind.ACKNOWLEDGEMENT
     FACT_SAVED = "fact_saved", Status.NOTED, Kind.ACKNOWLEDGEMENT
     FACT_REFUSED = "fact_refused", Status.NOTED, Kind.ACKNOWLEDGEMENT
     FORGOTTEN = "forgotten", Status.NOTED, Kind.FORGETTING
+    FORGET_UNSURE = "forget_unsure", Status.UNCERTAIN, Kind.FORGETTING
+    NOT_FORGOTTEN = "not_forgotten", Status.NOTED, Kind.FORGETTING
     NOTHING_TO_FORGET = "nothing_to_forget", Status.NOTED, Kind.FORGETTING
-    FORGET_REFUSED = "forget_refused", Status.NOTED, Kind.FORGETTING
     NO_LASTING_MEMORY = "no_lasting_memory", Status.NOTED, Kind.FORGETTING
     VERSION_IS_STATE = "version_is_state", Status.NOTED, Kind.ACKNOWLEDGEMENT
 

@@ -13,7 +13,7 @@ Json = Mapping[str, Any]
 
 CODE_FIELDS = frozenset({"reason", "kind", "fingerprint", "more_fingerprints"})
 """The fields of a record that hold a code and never anyone's words. Blanking one would make the record unreadable."""
-RETOLD_FIELDS = frozenset({"subject", "pending"})
+RETOLD_FIELDS = frozenset({"subject", "pending", "to_forget"})
 """These hold the turn's message in other words, where a forgotten phrase might not be found. So they are blanked
 whole whenever any of the message is."""
 GAP_FIELD = "docs_gap"

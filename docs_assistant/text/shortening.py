@@ -37,3 +37,9 @@ def abridged(text: str, limit: int) -> str:
     if len(parts) > limit:
         parts = [*parts[: limit // 3], "…", *parts[limit // 3 - limit + 1 :]]
     return " ".join(parts)
+
+
+def with_only(text: str, kept: Collection[str]) -> str:
+    """With "…" for each stretch of other words."""
+    shown = [each if set(words.words(each)) <= set(kept) else "…" for each in text.split()]
+    return " ".join(word for word, before in zip(shown, ["", *shown], strict=False) if not word == before == "…")

@@ -84,3 +84,8 @@ def counted(number: int, noun: str) -> str:
 
 def listed(items: list[str] | tuple[str, ...], last: str = "and") -> str:
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def day(at: float) -> str:
+    """The user's local date."""
+    return stamp(at)[:10]

@@ -1,18 +1,6 @@
-"""Word lists that both understanding a message and searching memory go by."""
+"""The stop words of a search through earlier conversations."""
 
 from docs_assistant.text import words
-
-OTHER_WORDS_FOR = {
-    "name": "called",
-    "role": "job title position work occupation living",
-    "team": "role job department work group",
-    "employer": "company work",
-    "location": "live based city located",
-    "os": "operating system platform",
-    "editor": "ide",
-    "timezone": "time zone",
-}
-"""How people ask for each topic."""
 
 TALKING_TERMS = frozenset(
     words.terms(

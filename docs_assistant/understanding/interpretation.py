@@ -1,86 +1,104 @@
-"""What a message means, and the one interface behind which that is worked out, whichever model then answers."""
+"""What a message means. It is worked out once, whichever model then answers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
-from typing import Protocol
 
-from docs_assistant.records.statement import Statement
-
-SURE, LIKELY, POSSIBLE = 1.0, 0.7, 0.3
-"""Levels of confidence. A sure reading is acted on. A possible one stands only if the docs or memory bear it out."""
+from docs_assistant.records.statement import LIKELY, Statement
 
 
 class Intent(Enum):
+    # Ways of reading the message's question, which is their text
     DOCS_QUESTION = auto()
     FOLLOW_UP = auto()
     """Leans on the question before it: "and for staging?"."""
-    MORE = auto()
-    """Asks the last answer to go on."""
-    CHOICE = auto()
-    """Its text is the number of the last answer's source that it asks for."""
-    EXAMPLE = auto()
-    """Asks for an example of the last answer. Its text is a source's number, if it names one."""
     ABOUT_SELF = auto()
     """Asks for something that the user has said of themselves."""
     ABOUT_PROFILE = auto()
     """Asks for all of that at once."""
     ABOUT_PAST = auto()
     """Asks what was said in an earlier conversation."""
-    ABOUT_ADVICE = auto()
-    """Asks what the assistant said or would say, which no fact about the user answers."""
+    DIGEST = auto()
+    """Asks for an overview of earlier conversations."""
     ABOUT_OWN_VERSION = auto()
-    STATEMENT = auto()
+    ABOUT_NEWEST_VERSION = auto()
+
+    # Going on from the last answer
+    MORE = auto()
+    CHOICE = auto()
+    """Its text is the number of the last answer's source that it asks for."""
+    EXAMPLE = auto()
+    """Its text is a source's number, if it names one."""
+    COMPLAINT = auto()
+    """Says that the last answer was wrong."""
+
+    # Versions; the text of the first two is the version, as typed
     VERSION_CLAIM = auto()
-    """Its text is the version that the user runs, as typed."""
     VERSION_MENTION = auto()
-    """Its text is the one version, not known to be the user's, that the question is about."""
+    """The one version, not known to be the user's, that the question is about."""
     VERSION_UNKNOWN = auto()
     """Meets "which version?" without naming one."""
+
+    STATEMENT = auto()
+    """Any, lasting or not."""
+    PRIVATE = auto()
+    OWN_SETUP = auto()
+    """Its text, such as "our CI", stands in the question for something that the user may have named before."""
     REMEMBER = auto()
     """Its text is what to keep."""
     FORGET = auto()
-    """Its text is what to forget, and is empty for a bare "forget that"."""
-    FORGET_VERSION = auto()
+    """Its text is the request."""
+    YES = auto()
+    NO = auto()
     SMALL_TALK = auto()
+
+
+GOING_ON = (Intent.MORE, Intent.CHOICE, Intent.EXAMPLE, Intent.COMPLAINT)
+PERSONAL = (Intent.ABOUT_SELF, Intent.ABOUT_PROFILE, Intent.ABOUT_PAST, Intent.DIGEST, Intent.ABOUT_OWN_VERSION)
+"""The questions that the docs cannot answer."""
 
 
 @dataclass(frozen=True)
 class Part:
     intent: Intent
     text: str
-    confidence: float = SURE
+    confidence: float = 1.0
+    topic: str = ""
 
 
 @dataclass(frozen=True)
 class Interpretation:
     parts: tuple[Part, ...]
     """Words that can be read in several ways are listed once for each."""
+    question: str | None = None
+    """What is left to look up, without the facts and the version. Empty where piped input is all there is."""
     statements: tuple[Statement, ...] = ()
     """The lasting facts in the message."""
     setting: str = ""
     """What those say of the user's set-up, which colours a search without being its subject."""
-    keywords: frozenset[str] = frozenset()
-    """The terms of what the question is about, without those that only speak of asking and telling."""
     subject: str = ""
     """What a follow-up to this message would be about. Empty if it stands on no subject of its own."""
 
-    def confidence(self, intent: Intent) -> float:
-        return max((part.confidence for part in self.parts if part.intent is intent), default=0.0)
+    def confidence(self, *intents: Intent) -> float:
+        """That it is any of these, where they are readings of the same words."""
+        return sum(max((part.confidence for part in self.every(each, 0)), default=0.0) for each in intents)
 
-    def has(self, intent: Intent, at_least: float = SURE) -> bool:
+    def has(self, intent: Intent, at_least: float = LIKELY) -> bool:
         return self.confidence(intent) >= at_least
 
-    def text(self, intent: Intent, at_least: float = SURE) -> str | None:
-        return next((part.text for part in self.parts if part.intent is intent and part.confidence >= at_least), None)
+    def every(self, intent: Intent, at_least: float = LIKELY) -> list[Part]:
+        return [part for part in self.parts if part.intent is intent and part.confidence >= at_least]
 
-    def may_be(self, intent: Intent) -> bool:
-        """Whether the question can also be read this way."""
-        return any(part.intent is intent and part.text == self.question for part in self.parts)
+    def text(self, intent: Intent, at_least: float = LIKELY) -> str | None:
+        return next((part.text for part in self.every(intent, at_least)), None)
 
     @property
-    def question(self) -> str | None:
-        """What is left to look up, without the facts and the version. Empty where piped input is all there is."""
-        return self.text(Intent.DOCS_QUESTION, POSSIBLE)
+    def asks(self) -> float:
+        """The chance that its `question` is one."""
+        return self.confidence(Intent.DOCS_QUESTION, Intent.ABOUT_NEWEST_VERSION, *PERSONAL)
+
+    def asking(self, question: str) -> "Interpretation":
+        """With words that the docs have shown to be a question for them."""
+        return replace(self, parts=(*self.parts, Part(Intent.DOCS_QUESTION, question)), question=question)
 
 
 @dataclass(frozen=True)
@@ -92,16 +110,12 @@ class Situation:
     known_versions: tuple[str, ...] = ()
     """Oldest first. Empty where the docs only note when things came and went, so that any number will do."""
     awaits_version: bool = False
+    offered_version: str = ""
+    """What the last reply asked the user to confirm as theirs."""
+    awaits_choice: bool = False
+    """Whether the last reply listed what might be forgotten."""
     has_piped_input: bool = False
     follows_answer: bool = False
     """Whether the last reply came from the docs."""
-
-
-class Interpreter(Protocol):
-    """Its calls may block, so async code makes them in a thread."""
-
-    def interpret(self, message: str, situation: Situation) -> Interpretation: ...
-
-    def read_fact(self, text: str) -> Statement:
-        """A fact that was given on purpose: its words are kept, and only its topic is looked for."""
-        ...
+    follows_fact: bool = False
+    """Whether the last message stated one."""

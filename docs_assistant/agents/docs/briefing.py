@@ -31,7 +31,9 @@ def _look_up(turn: DocsTurn) -> dict[str, Any]:
     meant = turn.interpretation
     named = turn.library.versions.resolve(meant.text(Intent.VERSION_CLAIM) or meant.text(Intent.VERSION_MENTION) or "")
     try:
-        search = lookups.search(turn.library, turn.question or Question(turn.message), named or turn.version)
+        search = lookups.search(
+            turn.library, turn.question or Question("" if turn.forgetting else turn.message), named or turn.version
+        )
     except InputError as error:  # the docs no longer cover the saved version
         return {"error": str(error)}
     turn.lookups.append(search)

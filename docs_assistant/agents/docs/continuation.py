@@ -26,12 +26,13 @@ def answer(turn: DocsTurn) -> Answer:
     """`turn.thread` must not be empty."""
     library, meant, first = turn.library, turn.interpretation, turn.thread[0]
     last = next(each for each in reversed(turn.thread) if each.sources)
-    number = int(meant.text(Intent.CHOICE) or meant.text(Intent.EXAMPLE) or 1)
+    number = int(meant.text(Intent.CHOICE) or meant.text(Intent.COMPLAINT) or meant.text(Intent.EXAMPLE) or 1)
     nothing = Answer(reason=Reason.NOTHING_MORE)
     if number > len(last.sources):
         return nothing
     question, source = Question(first.query, first.subject or turn.last_subject), last.sources[number - 1]
-    is_chosen, version = meant.has(Intent.CHOICE), library.versions.resolve(first.version or turn.version or "")
+    is_chosen = meant.has(Intent.CHOICE) or meant.has(Intent.COMPLAINT)
+    version = library.versions.resolve(first.version or turn.version or "")
     excerpts = [
         each
         for earlier in turn.thread
@@ -50,7 +51,7 @@ def answer(turn: DocsTurn) -> Answer:
             lead, quote_within = places[0].reading.passage, partial(quoting.in_order, places)
         else:
             continue
-        is_wanted = is_chosen or (citation is source and last.status is Status.ANSWERED)
+        is_wanted = meant.has(Intent.CHOICE) or (citation is source and last.status is Status.ANSWERED)
         reply = Answer(reason=Reason.CONTINUED if is_wanted else Reason.NEXT_BEST, product=library.site.product)
         reply = reply.but(version=version, query=first.query, related=_others(last, citation, is_chosen))
         return excerpting.with_quotation(library, reply, lead, quote_within, wording.MAX_REPLY_WORDS)[0]

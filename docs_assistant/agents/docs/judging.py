@@ -7,10 +7,12 @@ from docs_assistant.agents.docs import verifying
 from docs_assistant.agents.docs.lookups import Search
 from docs_assistant.agents.docs.turn import DocsTurn
 from docs_assistant.library.passages import Passage
+from docs_assistant.memory.facts import Fact
 from docs_assistant.records.answer import Answer, Excerpt
 from docs_assistant.records.reasons import Kind, Reason, Status
+from docs_assistant.records.statement import LIKELY, SURE
 from docs_assistant.text import words
-from docs_assistant.understanding.interpretation import LIKELY, Intent
+from docs_assistant.understanding.interpretation import PERSONAL, Intent
 
 _MOST_SOURCES = 3
 _CHECKED_CHARS = 8000
@@ -29,8 +31,13 @@ def judge(turn: DocsTurn, reply: str) -> Answer:
     cited = _cited(reply, given)
     reason = _reason(turn, reply, is_cited=bool(cited))
     answer = Answer(reason=reason, text=reply, unverified=_unverified(turn, reply, given))
-    if reason.kind is Kind.RECALL:
-        answer = answer.but(recalled=tuple(each.fact.id for each in turn.facts or () if each.is_relevant))
+    at_hand = " ".join([turn.message, *(each.text for each in given)])
+    used = [
+        each.fact.id
+        for each in turn.facts or ()
+        if (reason.kind is Kind.RECALL and each.is_relevant) or _is_echoed(each.fact, reply, at_hand)
+    ]
+    answer = answer.but(recalled=tuple(used))
     if reason.status not in (Status.ANSWERED, Status.UNCERTAIN) or (reason.kind is Kind.RECALL and not cited):
         return answer
     sources = list(dict.fromkeys([*cited, *_by_overlap(reply, given)]))[:_MOST_SOURCES]
@@ -42,21 +49,24 @@ def judge(turn: DocsTurn, reply: str) -> Answer:
     )
 
 
+def _is_echoed(fact: Fact, reply: str, at_hand: str) -> bool:
+    """Whether the reply has the fact's value, and can have it from nowhere else."""
+    return bool(fact.value) and words.has_name(reply, fact.value) and fact.value.lower() not in at_hand.lower()
+
+
 def _reason(turn: DocsTurn, reply: str, *, is_cited: bool) -> Reason:
     meant = turn.interpretation
     declines = bool(_DECLINES.search(reply))
     lacks_version = bool(turn.library.versions) and not turn.version
     asks_version = lacks_version and not is_cited and not declines and bool(_ASKS_VERSION.search(reply))
 
-    has_stated = turn.has_noted or meant.statements or meant.has(Intent.SMALL_TALK)
-    asks = meant.has(Intent.DOCS_QUESTION, LIKELY) or (declines and meant.question is not None)
+    has_stated = turn.has_noted or meant.has(Intent.STATEMENT) or meant.has(Intent.SMALL_TALK)
+    asks = meant.asks >= LIKELY or (declines and meant.question is not None)
     if has_stated and not is_cited and not asks:
         return Reason.VERSION_AWAITED if asks_version else Reason.STATEMENT
 
-    refers_back = meant.has(Intent.ABOUT_PAST, LIKELY)
-    is_about_user = (
-        turn.recalled_exchanges is not None or meant.has(Intent.ABOUT_SELF) or meant.has(Intent.ABOUT_OWN_VERSION)
-    )
+    refers_back = meant.confidence(Intent.ABOUT_PAST, Intent.DIGEST) >= SURE
+    is_about_user = turn.recalled_exchanges is not None or meant.confidence(*PERSONAL) >= LIKELY
     if refers_back or (is_about_user and not is_cited):
         if asks_version:
             return Reason.NO_VERSION_SAVED

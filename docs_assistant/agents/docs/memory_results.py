@@ -1,12 +1,14 @@
-"""After `load_memory`, for every model: pair what it found into exchanges, and check them against today's docs."""
+"""What memory holds, for every model: paired into exchanges, checked against today's docs, with journal notes."""
 
 import asyncio
+from functools import partial
 from typing import Any
 
 from google.adk.memory.memory_entry import MemoryEntry
 from google.adk.tools.base_tool import BaseTool
 from google.adk.tools.load_memory_tool import LoadMemoryResponse
 from google.adk.tools.tool_context import ToolContext
+from google.genai import types
 
 from docs_assistant import wording
 from docs_assistant.agents import dialogue
@@ -14,20 +16,33 @@ from docs_assistant.agents.docs import lookups
 from docs_assistant.agents.docs.recollection import RecalledExchange
 from docs_assistant.agents.docs.turn import DocsTurn
 from docs_assistant.agents.events import typed_text
+from docs_assistant.agents.memory_service import entry_of
 from docs_assistant.library.query import Question
-from docs_assistant.records import stored
+from docs_assistant.memory import notes as journal_notes
+from docs_assistant.memory.periods import Period
+from docs_assistant.memory.store import MAX_RESULTS, Found
+from docs_assistant.records import names, stored
 from docs_assistant.records.answer import Answer, Basis, Outdated
+from docs_assistant.records.statement import LIKELY
 from docs_assistant.text import words
+from docs_assistant.text.strings import clip, day, one_line
 
 _MOST_LOOKED_UP_AGAIN = 2
 _WORDS_FOR_DOCS_NOW = 60
+_MOST_RECENT = 8
+_MOST_NOTES = 3
+_NOTE_CHARS = 1000
+_NO_MATCH = "Nothing matched. If one of recent_questions is meant, call load_memory with its words to get the reply."
+_EMPTY = "Nothing is remembered yet."
 
 
-async def check_recalled(tool: BaseTool, args: dict[str, Any], tool_context: ToolContext, tool_response: Any) -> None:
-    """The agent's `after_tool_callback`."""
+async def check_recalled(
+    tool: BaseTool, args: dict[str, Any], tool_context: ToolContext, tool_response: Any
+) -> dict[str, Any] | None:
+    """The agent's `after_tool_callback`. Where nothing matches, the result says so and lists the latest questions."""
     turn = DocsTurn.find(tool_context)
     if not turn or not isinstance(tool_response, LoadMemoryResponse):
-        return
+        return None
     entries = tool_response.memories
     replies = {entry.id for entry in entries if entry.id and not _is_users(entry)}
     answers = {} if turn.memory else await dialogue.stored_answers(tool_context, replies)
@@ -35,7 +50,45 @@ async def check_recalled(tool: BaseTool, args: dict[str, Any], tool_context: Too
     for entry, each in zip(entries, found, strict=True):
         if each.outdated:
             entry.custom_metadata = entry.custom_metadata | {"out_of_date": _described(each.outdated)}
-    turn.recalled_exchanges = [*(turn.recalled_exchanges or ()), *_paired(entries, found)]
+    noted = await notes(turn, str(args.get("query")))
+    turn.recalled_exchanges = [*(turn.recalled_exchanges or ()), *noted, *_paired(entries, found)]
+    if noted := await asyncio.to_thread(_fitting, turn, str(args.get("query")), noted):
+        tool_response.memories = [*map(_as_entry, noted), *entries][:MAX_RESULTS]
+    if tool_response.memories or not turn.memory:
+        return None
+    said = [each for each in await turn.memory.latest(turn.app, turn.user, 3 * _MOST_RECENT) if each.role == "user"]
+    recent = [{"id": each.id, "on": day(each.at), "text": one_line(each.text)} for each in said[::-1][:_MOST_RECENT]]
+    return {"result": tool_response, "note": _NO_MATCH if recent else _EMPTY, "recent_questions": recent}
+
+
+async def latest(turn: DocsTurn, most: int, period: Period | None) -> list[RecalledExchange]:
+    """From the newest episodes of lasting memory. Oldest first."""
+    episodes = await turn.memory.latest(turn.app, turn.user, most, period) if turn.memory else []
+    entries = [entry_of(Found(each)) for each in reversed(episodes)]
+    return _paired(entries, await asyncio.to_thread(_checked, turn, entries, {}))
+
+
+async def notes(turn: DocsTurn, query: str) -> list[RecalledExchange]:
+    """The user's journal notes that share a word with the query."""
+    if not turn.memory:
+        return []
+    search = partial(journal_notes.search, query=query, limit=_MOST_NOTES)
+    return [
+        RecalledExchange(each.title, clip(each.content, _NOTE_CHARS), day(each.at), [each.id], is_note=True)
+        for each in await turn.memory.read_scope(names.JOURNAL, turn.user, search, [])
+    ]
+
+
+def _fitting(turn: DocsTurn, query: str, noted: list[RecalledExchange]) -> list[RecalledExchange]:
+    interpreter = turn.resources.interpreter
+    return [each for each in noted if sum(interpreter.referred_to(query, [(each.message, each.reply)])) >= LIKELY]
+
+
+def _as_entry(note: RecalledExchange) -> MemoryEntry:
+    content = types.UserContent(f"{note.message}\n{note.reply}")
+    return MemoryEntry(
+        id=note.ids[0], author="user", timestamp=note.on, content=content, custom_metadata={"kind": "note"}
+    )
 
 
 def _checked(turn: DocsTurn, entries: list[MemoryEntry], answers: dict[str, Answer]) -> list[RecalledExchange]:

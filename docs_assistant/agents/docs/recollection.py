@@ -1,21 +1,33 @@
-"""Earlier exchanges, from memory or this session, and how the built-in model picks the one that is meant."""
+"""What was said before, in memory or this session, and how the built-in model picks the exchange that is meant."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from docs_assistant.agents.dialogue import Exchange
-from docs_assistant.agents.resources import Resources
 from docs_assistant.records.answer import Answer, Basis, Excerpt, Outdated, Recollection
 from docs_assistant.records.names import BLANK
 from docs_assistant.records.reasons import Kind, Reason
+from docs_assistant.records.statement import SURE
 from docs_assistant.text import words
 from docs_assistant.text.strings import clip
-from docs_assistant.understanding.interpretation import LIKELY, Intent, Interpretation, Interpreter, Situation
-
-RELATED, CLOSE, PLAIN = 0.3, 0.5, 0.7
-"""How well an exchange matches a question: from sharing its subject to plainly being the one."""
+from docs_assistant.understanding.interpretation import Intent, Situation
+from docs_assistant.understanding.interpreter import Interpreter
 
 _MESSAGE_CHARS = 1000
 _NOTHING_TO_RECALL = (Reason.NEVER_TOLD, Reason.NO_VERSION_SAVED, Reason.NO_VERSIONS)
+
+
+@dataclass(frozen=True)
+class Told:
+    """Something that the user said, and how it stands to their question."""
+
+    said: str
+    value: str
+    on: str
+    ids: tuple[str, ...]
+    at: float
+    """Higher for what was said later."""
+    meant: float
+    near: float
 
 
 @dataclass
@@ -30,8 +42,26 @@ class RecalledExchange:
     """Where its answer is at hand."""
     basis: Basis | None = None
     outdated: Outdated | None = None
+    is_note: bool = False
+    """Whether it is a journal note, with its title as the message."""
+
+    @property
+    def product(self) -> str:
+        return self.basis.product if self.basis else ""
+
+    @property
+    def page(self) -> str:
+        return self.basis.passages[0].page if self.basis and self.basis.passages else ""
+
+    @property
+    def is_of_substance(self) -> bool:
+        """As opposed to "thanks", "more" or a bare version."""
+        return bool(self.reply) or (len(words.content_words(self.message)) > 1 and len(self.message.split()) > 2)
 
     def as_answer(self) -> Answer:
+        if self.is_note:
+            note = Recollection(said=self.message, on=self.on, reply=self.reply)
+            return Answer(reason=Reason.NOTE_RECALLED, recollections=(note,), recalled=tuple(self.ids))
         was_question = bool(self.reply) or words.is_question(self.message)
         said = Recollection(said=self.message, on=self.on, reply=self.reply, was_question=was_question)
         answer = Answer(reason=Reason.CONVERSATION_RECALLED, recollections=(said,), recalled=tuple(self.ids))
@@ -48,7 +78,7 @@ class RecalledExchange:
 
 def with_this_session(recalled: list[RecalledExchange], history: list[Exchange]) -> list[RecalledExchange]:
     """Oldest first."""
-    replies = {each.reply for each in recalled}
+    replies, messages = {each.reply for each in recalled}, {each.message for each in recalled}
     own = [
         RecalledExchange(
             message=clip(each.message, _MESSAGE_CHARS),
@@ -59,37 +89,35 @@ def with_this_session(recalled: list[RecalledExchange], history: list[Exchange])
         for each in history
         if each.message.strip(".?!") != BLANK
     ]
-    return [*recalled, *(each for each in own if not each.reply or each.reply not in replies)]
+    return [*recalled, *(each for each in own if each.reply not in replies - {""} and each.message not in messages)]
 
 
-def statements_among(exchanges: list[RecalledExchange], meant: Interpretation) -> list[RecalledExchange]:
-    """What the user said without asking anything. A question with no subject is answered by none of it."""
-    told = [each for each in exchanges if not each.reply or (each.reason and each.reason.kind is Kind.ACKNOWLEDGEMENT)]
-    told = [each for each in told if each.message != meant.question and not words.is_question(each.message)]
-    return [replace(each, reply="") for each in told] if meant.keywords else []
+def merged(found: list[RecalledExchange], latest: list[RecalledExchange]) -> list[RecalledExchange]:
+    """Oldest first. A search may have found only half of one of the `latest`."""
+    known = {name for each in latest for name in each.ids}
+    return [*(each for each in found if known.isdisjoint(each.ids)), *latest]
+
+
+def firsthand(exchanges: list[RecalledExchange], interpreter: Interpreter) -> list[RecalledExchange]:
+    """An exchange that was itself about the past would only be a copy of a copy."""
+
+    def is_firsthand(exchange: RecalledExchange) -> bool:
+        if exchange.reason:
+            return exchange.reason in _NOTHING_TO_RECALL or exchange.reason.kind not in (Kind.RECALL, Kind.FORGETTING)
+        if exchange.basis or exchange.is_note:
+            return True
+        return interpreter.interpret(exchange.message, Situation()).confidence(Intent.ABOUT_PAST, Intent.DIGEST) < SURE
+
+    return list(filter(is_firsthand, exchanges))
 
 
 def best(
-    exchanges: list[RecalledExchange], meant: Interpretation, resources: Resources, least: float
+    exchanges: list[RecalledExchange], question: str, interpreter: Interpreter, least: float
 ) -> RecalledExchange | None:
-    """The one that matches best, if it matches at least so well. Of equals, the latest wins."""
-    exchanges = [each for each in exchanges if _is_firsthand(each, resources.interpreter)]
-    if not exchanges or not meant.keywords:  # "what did we talk about?"
-        return exchanges[-1] if exchanges else None
-    texts = [f"{each.message} {each.reply}" for each in exchanges]
-    scores = [0.7 * len(meant.keywords & set(words.terms(text))) / len(meant.keywords) for text in texts]
-    if encoder := resources.embeddings.encoder():
-        vectors = encoder.embed([*texts, *(each.message for each in exchanges)])
-        similarities = (vectors @ encoder.embed_query(meant.question or "")).reshape(2, -1).max(axis=0)
-        scores = [score + max(float(similarity), 0) for score, similarity in zip(scores, similarities, strict=True)]
-    else:
-        scores = [1.5 * score for score in scores]
-    at = max(range(len(scores)), key=lambda at: (round(scores[at] + (0.1 if exchanges[at].basis else 0), 1), at))
-    return exchanges[at] if scores[at] >= least else None
-
-
-def _is_firsthand(exchange: RecalledExchange, interpreter: Interpreter) -> bool:
-    """An exchange that was itself about the past would only be a copy of a copy."""
-    if exchange.reason:
-        return exchange.reason in _NOTHING_TO_RECALL or exchange.reason.kind not in (Kind.RECALL, Kind.FORGETTING)
-    return not interpreter.interpret(exchange.message, Situation()).has(Intent.ABOUT_PAST, LIKELY)
+    """The one that the question refers to, if the chance that it refers to any is so high. Of near equals, the latest
+    that was answered from the docs wins."""
+    if not exchanges:
+        return None
+    chances = interpreter.referred_to(question, [(each.message, each.reply) for each in exchanges])
+    close = [each for each, chance in zip(exchanges, chances, strict=True) if chance >= SURE * max(chances)]
+    return max(reversed(close), key=lambda each: bool(each.basis)) if sum(chances) >= least else None

@@ -9,7 +9,10 @@ from google.adk.tools.tool_context import ToolContext
 
 from docs_assistant.agents.docs import lookups
 from docs_assistant.agents.docs.turn import DocsTurn
+from docs_assistant.errors import InputError
 from docs_assistant.library.query import Question
+from docs_assistant.records.statement import POSSIBLE
+from docs_assistant.understanding.interpretation import Intent
 
 
 async def search_docs(query: str, tool_context: ToolContext, version: str = "", context: str = "") -> dict[str, Any]:
@@ -50,7 +53,10 @@ def version_tool(slug: str) -> Callable[..., dict[str, Any]]:
             version: One of the versions in the reference data, or the number that the user gave.
         """
         turn = DocsTurn.of(tool_context)
-        tool_context.state[turn.library.version_key] = saved = turn.library.checked_version(str(version))
+        saved = turn.library.checked_version(str(version))
+        if turn.version not in (None, saved) and not turn.interpretation.has(Intent.VERSION_CLAIM, POSSIBLE):
+            raise InputError(f"The user runs {turn.version}, and has not said otherwise. Ask them before changing it.")
+        tool_context.state[turn.library.version_key] = saved
         turn.has_noted = True
         return {"saved": saved}
 

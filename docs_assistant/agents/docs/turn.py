@@ -6,16 +6,19 @@ from typing import Any
 
 from docs_assistant.agents.dialogue import Exchange
 from docs_assistant.agents.docs.lookups import PageText, Search
-from docs_assistant.agents.docs.recollection import RecalledExchange
+from docs_assistant.agents.docs.recollection import RecalledExchange, Told
 from docs_assistant.agents.turn import Turn
 from docs_assistant.folders import BUNDLED_PAGES
 from docs_assistant.library.library import Library
 from docs_assistant.library.query import Question
+from docs_assistant.memory.facts import Fact
 from docs_assistant.records import names
-from docs_assistant.records.answer import Answer, Gap, Pending
+from docs_assistant.records.answer import Answer, Gap, Pending, Recollection
 from docs_assistant.records.reasons import Kind, Reason, Status
+from docs_assistant.records.statement import LIKELY
+from docs_assistant.text import words
 from docs_assistant.text.gist import gist
-from docs_assistant.text.strings import clip, one_line
+from docs_assistant.text.strings import clip, day, one_line
 from docs_assistant.understanding.interpretation import Intent, Interpretation, Situation
 
 _TURNS_THAT_A_QUESTION_WAITS = 3
@@ -34,6 +37,11 @@ class DocsTurn(Turn):
     """The passages that went with a chat model's request, for each version that was the user's during the turn."""
     recalled_exchanges: list[RecalledExchange] | None = None
     """What `load_memory` found; None until it is called."""
+    told: list[Told] = field(default_factory=list)
+    """What the user has said that was compared with their question."""
+    setup: Fact | None = None
+    """The fact that was put into the question."""
+    version_at_start: str | None = None
 
     @property
     def library(self) -> Library:
@@ -43,13 +51,48 @@ class DocsTurn(Turn):
     def version(self) -> str | None:
         return self.library.saved_version(self.state)
 
+    @property
+    def version_key(self) -> str:
+        return self.library.version_key
+
+    @property
+    def version_asked_about(self) -> str | None:
+        """One that is probably the user's will do for this question, though it is not saved."""
+        meant = self.interpretation
+        unsaved = meant.text(Intent.VERSION_CLAIM) if not self.version else None
+        return meant.text(Intent.VERSION_MENTION) or (unsaved and self.library.versions.resolve(unsaved))
+
+    @property
+    def has_more_to_answer(self) -> bool:
+        return self.interpretation.asks >= LIKELY and not self.confirmed
+
+    @property
+    def is_gap(self) -> bool:
+        searches = [each for each in self.lookups if isinstance(each, Search)]
+        return bool(searches) and searches[-1].is_gap
+
+    def is_for_the_docs(self, request: str) -> bool:
+        """As "forget old snapshots" is, where the product has a command to forget snapshots."""
+        finding = self.library.consult(Question(request), self.library.versions.resolve(self.version or ""))
+        terms = words.terms(request)
+        passages = [set(words.terms(f"{each.passage.heading} {each.passage.text}")) for each in finding.candidates[:3]]
+        is_their_wording = any(len(terms) > 1 and {terms[0], terms[-1]} <= each for each in passages)
+        return is_their_wording and finding.reason is not Reason.NO_MATCH
+
     def understand(self) -> None:
         self.library.refresh(gist(self.message))  # which versions there are shapes what a message can mean
+        self.version_at_start = self.version
         super().understand()
 
     def situation(self) -> Situation:
-        situation = self._situation(awaits_version=self.waiting is not None and not self.version, piped=self.piped)
-        return replace(situation, follows_answer=bool(self.thread) and not situation.awaits_version)
+        pending = self.last_answer.pending if self.last_answer else None
+        awaits_version = bool(self.waiting or pending) and not self.version
+        return replace(
+            self._of_these_docs(super().situation()),
+            awaits_version=awaits_version,
+            offered_version=pending.offered if pending else "",
+            follows_answer=bool(self.thread) and not awaits_version and not self.to_confirm,
+        )
 
     @cached_property
     def thread(self) -> list[Answer]:
@@ -91,20 +134,28 @@ class DocsTurn(Turn):
 
     def complete(self, answer: Answer) -> Answer:
         reason = answer.reason
-        answer = answer.but(product=self.library.site.product, user_version=self.version, subject="")
+        answer = super().complete(answer).but(product=self.library.site.product, user_version=self.version, subject="")
+        if self.version and self.version_at_start not in (None, self.version):
+            answer = answer.but(version_before=self.version_at_start)
         if reason.kind is Kind.FORGETTING:  # this event is stored after the blanking, so it must not repeat the message
             return answer
         answer = answer.but(subject=self.interpretation.subject)
         if answer.sources and self.library.site.root != BUNDLED_PAGES:
             answer = answer.but(folder=str(self.library.site.root))
+        if self.setup and answer.sources and reason.kind is Kind.ADVICE:
+            setup = Recollection(said=self.setup.text, on=day(self.setup.made_at))
+            answer = answer.but(setup=setup, recalled=(*answer.recalled, self.setup.id))
         if reason in _ASKS_FOR_VERSION:
             return answer.but(pending=self._pending(answer))
         if reason.kind is not Kind.ADVICE or not self.lookups:
             return answer
         searches = [each for each in self.lookups if isinstance(each, Search)]
-        answer = answer.but(query=one_line(searches[0].answer.query if searches else self.message, _QUERY_CHARS))
-        is_private = self.piped or "\n" in self.message.strip()  # a paste must not reach the docs' owner
-        is_gap = reason in _DECLINING or (reason.status is not Status.ANSWERED and searches and searches[-1].is_gap)
+        answer = answer.but(
+            query=one_line(searches[0].answer.query if searches else self.interpretation.question or "", _QUERY_CHARS)
+        )
+        # A paste must not reach the docs' owner, nor must anything personal.
+        is_private = self.piped or "\n" in self.message.strip() or answer.is_private or self.forgetting
+        is_gap = reason in _DECLINING or (reason.status is not Status.ANSWERED and self.is_gap)
         if is_gap and not is_private and not self.library.is_partly_read:
             closest = next((each.closest_page for each in reversed(self.lookups) if each.closest_page), None)
             return answer.but(docs_gap=Gap(product=answer.product, question=answer.query, closest_page=closest))
@@ -138,12 +189,14 @@ class DocsTurn(Turn):
 
     def _read_again(self, exchange: Exchange) -> Interpretation:
         """For an earlier turn that left no reading of its message: it broke off, or release 1.0 stored it."""
-        situation = self._situation(awaits_version=False, piped=exchange.piped)
+        situation = self._of_these_docs(Situation(has_piped_input=bool(exchange.piped)))
         return self.resources.interpreter.interpret(exchange.message, situation)
 
-    def _situation(self, *, awaits_version: bool, piped: str) -> Situation:
+    def _of_these_docs(self, situation: Situation) -> Situation:
         versions = self.library.versions
-        return Situation(self.library.site.product, bool(versions), versions.known, awaits_version, bool(piped))
+        return replace(
+            situation, product=self.library.site.product, has_versions=bool(versions), known_versions=versions.known
+        )
 
 
 def _gist_of_piped(piped: str) -> str:

@@ -77,16 +77,20 @@ async def search_notes(query: str, *, tool_context: ToolContext) -> Result:
 async def delete_note(note_id: str, *, tool_context: ToolContext) -> Result:
     """Delete a note, and its copies in memory and stored sessions."""
     user, number = tool_context.user_id, _note_number(note_id)
+    memory = Turn.of(tool_context).resources.memory
 
     def delete(connection: Connection) -> str:
         scope = scopes.claim(connection, names.JOURNAL, user)
         if not number or not (found := notes.numbered(connection, scope, [number])):
             raise InputError(f"You have no note {note_id[:40]!r}. list_notes shows their ids.")
         notes.remove(connection, scope, number)
-        forgetting.forget(connection, user, [names.JOURNAL], forgetting.Request(ids=[found[0].id]), time.time())
+        request = forgetting.Request(ids=[found[0].id])
+        forgetting.forget(
+            connection, user, [names.JOURNAL, names.DOCS], request, memory.reader.is_everyday, time.time()
+        )
         return found[0].id
 
-    return {"deleted": await Turn.of(tool_context).resources.memory.destroy(delete)}
+    return {"deleted": await memory.destroy(delete)}
 
 
 def set_preference(key: str, value: str, *, tool_context: ToolContext) -> Result:

@@ -11,7 +11,7 @@ from google.adk.tools.load_memory_tool import LoadMemoryResponse
 from google.adk.tools.tool_context import ToolContext
 from google.genai import types
 
-from docs_assistant.agents.events import typed_text, visible_texts
+from docs_assistant.agents.events import plain, typed_text, visible_texts
 from docs_assistant.agents.plugins.outcome import failure
 from docs_assistant.agents.reference_data import question_position
 from docs_assistant.errors import InputError
@@ -42,7 +42,11 @@ class BoundsPlugin(BasePlugin):
                 f"{llm_request.model} made {MAX_MODEL_CALLS} tool calls without answering. "
                 "Rephrase the question, or try another --model."
             )
-        llm_request.contents = [*_history(llm_request.contents[:start]), *map(_clipped, turn[:1]), *turn[1:]]
+        llm_request.contents = [
+            *_history(llm_request.contents[:start]),
+            *map(_clipped, turn[:1]),
+            *map(_compact, turn[1:]),
+        ]
         return None
 
     async def after_tool_callback(
@@ -86,6 +90,25 @@ def _history(contents: list[types.Content]) -> list[types.Content]:
             for role, text in zip(("user", "model"), texts, strict=True)
         ]
     return kept
+
+
+def _compact(content: types.Content) -> types.Content:
+    """`load_memory`'s result without the ids and records that only scripts need."""
+    parts = list(content.parts or ())
+    for at, part in enumerate(parts):
+        result = part.function_response
+        data = plain(result.response) if result and result.name == "load_memory" else {}
+        if result and isinstance(found := data.pop("result", None), dict):
+            data["memories"] = [_compact_memory(each) for each in found.get("memories", ())]
+            parts[at] = part.model_copy(update={"function_response": result.model_copy(update={"response": data})})
+    return types.Content(role=content.role, parts=parts)
+
+
+def _compact_memory(entry: dict[str, Any]) -> dict[str, Any]:
+    about = entry.get("custom_metadata", {})
+    text = "".join(part.get("text", "") for part in entry["content"].get("parts", ()))
+    marks = {name: about[name] for name in ("kind", "out_of_date", "no_longer_true") if name in about}
+    return {"on": entry.get("timestamp", "")[:10], "from": entry.get("author", "user"), "text": text} | marks
 
 
 def _clipped(message: types.Content) -> types.Content:

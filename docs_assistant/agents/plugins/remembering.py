@@ -25,7 +25,7 @@ class RememberingPlugin(BasePlugin):
         events = [event for event in session.events if event.invocation_id == invocation_context.invocation_id]
         turn = Turn.find(ReadonlyContext(invocation_context))
         if turn and turn.memory:  # the message has been read already
-            found = memorable.episodes(events, session.id, {}, lambda _: turn.interpretation.statements)
+            found = memorable.episodes(events, session.id, {}, lambda *_: turn.interpretation)
             await turn.memory.add_episodes(session.app_name, session.user_id, found)
         else:  # an agent of the user's own
             await service.add_events_to_memory(

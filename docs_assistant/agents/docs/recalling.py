@@ -1,0 +1,79 @@
+"""The built-in model's answers from earlier conversations, and from the user's journal."""
+
+import time
+from collections.abc import Generator
+from typing import Any
+
+from docs_assistant.agents.builtin import Call, Step, awaited
+from docs_assistant.agents.docs import memory_results, recollection
+from docs_assistant.agents.docs.recollection import RecalledExchange
+from docs_assistant.agents.docs.turn import DocsTurn
+from docs_assistant.memory import periods
+from docs_assistant.records.answer import Answer, Recollection
+from docs_assistant.records.reasons import Reason
+from docs_assistant.records.statement import LIKELY, SURE
+from docs_assistant.text.strings import one_line
+from docs_assistant.understanding import referring
+
+_LATEST_EPISODES = 12
+_DIGESTED_EPISODES = 200
+_MOST_IN_DIGEST = 12
+
+
+def earlier(turn: DocsTurn) -> Generator[Step, Any, list[RecalledExchange]]:
+    """What memory finds for the question, its latest exchanges, and this session's. Oldest first."""
+    question = turn.interpretation.question or ""
+    if turn.recalled_exchanges is None:
+        yield Call("load_memory", {"query": question if turn.memory else f"{question} {_in_every_citation(turn)}"})
+    period = periods.find(question, time.time())
+    latest = yield from awaited(memory_results.latest(turn, _LATEST_EPISODES, period))
+    found = recollection.merged(turn.recalled_exchanges or [], latest)
+    return recollection.firsthand(recollection.with_this_session(found, turn.history), turn.resources.interpreter)
+
+
+def exchange(turn: DocsTurn, *, is_doubtful: bool) -> Generator[Step, Any, Answer | None]:
+    """A question that may be one for these docs is answered from no conversation about others."""
+    exchanges = yield from earlier(turn)
+    if is_doubtful:
+        exchanges = [each for each in exchanges if each.is_note or each.product == turn.library.site.product]
+    question = turn.interpretation.question or ""
+    period = periods.find(question, time.time())
+    if not referring.subject_terms(period.rest if period else question):  # "what was your last answer?"
+        said = [each for each in exchanges if not each.is_note]
+        return said[-1].as_answer() if said and not is_doubtful else None
+    found = recollection.best(exchanges, question, turn.resources.interpreter, SURE if is_doubtful else LIKELY)
+    return found.as_answer() if found else None
+
+
+def note(turn: DocsTurn) -> Generator[Step, Any, Answer | None]:
+    question = turn.interpretation.question or ""
+    notes = yield from awaited(memory_results.notes(turn, question))
+    found = recollection.best(notes, question, turn.resources.interpreter, SURE)
+    return found.as_answer() if found else None
+
+
+def digest(turn: DocsTurn) -> Generator[Step, Any, Answer | None]:
+    """Each thing that was asked or said, once, the latest first. A single exchange is given whole."""
+    exchanges = yield from earlier(turn)
+    if turn.memory:
+        period = periods.find(turn.interpretation.question or "", time.time())
+        exchanges = yield from awaited(memory_results.latest(turn, _DIGESTED_EPISODES, period))
+        exchanges = recollection.with_this_session(exchanges, [] if period else turn.history)
+    worth_listing = [each for each in exchanges if each.message and not each.is_note and each.is_of_substance]
+    distinct = list({each.message.casefold(): each for each in worth_listing[::-1]}.values())
+    if len(distinct) < 2:
+        return distinct[0].as_answer() if distinct else None
+    listed = distinct[:_MOST_IN_DIGEST]
+    return Answer(
+        reason=Reason.DIGEST,
+        recollections=tuple(Recollection(said=one_line(each.message), on=each.on, page=each.page) for each in listed),
+        recalled=tuple(name for each in listed for name in each.ids),
+        left_out=len(distinct) - len(listed),
+    )
+
+
+def _in_every_citation(turn: DocsTurn) -> str:
+    """ADK's own memory matches whole words only, so "what did we talk about?" alone would find nothing. A cited reply
+    holds its page's extension, however it is worded."""
+    extensions = sorted({page.path.rpartition(".")[2] for page in turn.library.pages()})
+    return " ".join([turn.library.site.product, *extensions])

@@ -1,0 +1,130 @@
+"""What a request to forget is about, and whether that is clear enough to act on without asking."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import TypeGuard
+
+from docs_assistant.agents.turn import Turn
+from docs_assistant.memory import sessions
+from docs_assistant.memory.episodes import Episode
+from docs_assistant.memory.facts import Fact
+from docs_assistant.memory.store import Memory
+from docs_assistant.memory.tombstones import Phrases
+from docs_assistant.records.answer import Forgettable
+from docs_assistant.records.names import BLANK
+from docs_assistant.records.reasons import Reason, Status
+from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE, Statement
+from docs_assistant.text import words
+from docs_assistant.text.strings import day, one_line
+from docs_assistant.understanding.interpretation import Intent
+
+_MOST_LISTED = 4
+_MESSAGES_READ = 8
+_SESSIONS_READ = 10
+_SAID_CHARS = 1000
+
+
+@dataclass(frozen=True)
+class Choice:
+    items: tuple[Forgettable, ...] = ()
+    is_clear: bool = False
+
+
+@dataclass(frozen=True)
+class Chooser:
+    turn: Turn
+    memory: Memory
+    app: str
+    user: str
+
+    async def choose(self, text: str, topic: str = "") -> Choice:
+        request = await asyncio.to_thread(self.memory.reader.read_fact, text)
+        match topic or request.topic:
+            case "all":
+                return Choice((Forgettable(kind="everything"),))
+            case "version" if self.turn.version:
+                return Choice((Forgettable(kind="version", said=self.turn.version),), is_clear=True)
+            case "last" if not request.value:
+                return await self._what_came_before()
+            case "talk":
+                return await self._messages(request)
+        facts = await self._facts(request)
+        if facts.is_clear:
+            return facts
+        messages = await self._messages(request)
+        return messages if messages.is_clear or not facts.items else facts
+
+    async def _facts(self, request: Statement) -> Choice:
+        if request.value:  # then no other value is meant, though the one that is may be history by now
+            holding = [each for each in await self._known() if _holds(each.wordings, request.value)]
+            holding = [each for each in holding if not each.ended_at] or holding
+            compared = [await self._meant(each.text, request) for each in holding[:_MESSAGES_READ]]
+            if holding:
+                return _best(list(zip(compared, map(_fact, holding), strict=False)), is_named=True)
+        matches = await self.memory.matching_facts(self.app, self.user, request.text)
+        choice = _best([(each.relevance, _fact(each.fact)) for each in matches])
+        return Choice(choice.items) if request.value else choice
+
+    async def _messages(self, request: Statement) -> Choice:
+        """From the stored sessions too, since memory does not take what is private."""
+        found = [each.item for each in await self.memory.search(self.app, self.user, request.value or request.text)]
+        said = {each.invocation_id: (each.text, each.at) for each in found if _is_users(each)}
+        said |= await self.memory.read(sessions.past_turns, self.user, self.app, _SESSIONS_READ)
+        said.pop(self.turn.invocation_id, None)
+        wanted, facts = set(words.terms(request.text)), {each.text for each in await self._known()}
+        nearest = sorted(said, key=lambda turn: (len(wanted & set(words.terms(said[turn][0]))), said[turn][1]))
+        scored = []
+        for turn in nearest[-_MESSAGES_READ:]:
+            text, at = said[turn]
+            for part, asks in await asyncio.to_thread(self.turn.resources.interpreter.things_said, text):
+                is_named = not request.value or _holds([part.text], request.value)
+                is_in_question = asks and not request.value and request.topic != "talk"
+                if is_named and not is_in_question and part.text not in facts and BLANK not in part.text:
+                    item = Forgettable(kind="message", id=turn, said=part.text[:_SAID_CHARS], on=day(at))
+                    scored.append((await self._meant(part.text, request), item.but(value=part.value)))
+        return _best(scored, is_named=bool(request.value))
+
+    async def _what_came_before(self) -> Choice:
+        """For "forget that". After a question it may only mean "never mind"."""
+        turn = self.turn
+        if said := turn.interpretation.text(Intent.STATEMENT):
+            return Choice((Forgettable(kind="message", id=turn.invocation_id, said=said),), is_clear=True)
+        current = [each for each in await self._known() if not each.ended_at]
+        last = next((each for each in turn.history[-1:] if BLANK not in each.message), None)
+        if not last:
+            return Choice(tuple(map(_fact, current[-1:])) if not turn.history else ())
+        recalled = last.answer.recalled if last.answer else ()
+        facts = [each for each in current if each.event_id == last.message_id or each.id in recalled]
+        message = Forgettable(kind="message", id=last.invocation_id, said=one_line(last.message, _SAID_CHARS))
+        was_question = not last.answer or last.answer.status is not Status.NOTED
+        items = tuple(map(_fact, facts[:_MOST_LISTED])) or (message,)
+        is_recalled_fact = bool(facts and last.answer and last.answer.reason is Reason.FACT_RECALLED)
+        return Choice(items, is_clear=len(items) == 1 and (is_recalled_fact or not was_question))
+
+    async def _known(self) -> list[Fact]:
+        return [fact for _, fact in await self.memory.facts_of(self.user, [self.app], history=True)]
+
+    async def _meant(self, text: str, request: Statement) -> float:
+        return (await asyncio.to_thread(self.memory.reader.compare, text, request.text)).meant
+
+
+def _best(scored: list[tuple[float, Forgettable]], *, is_named: bool = False) -> Choice:
+    """Each item comes with the chance that it is meant. One whose value the request names needs less of that."""
+    ranked = sorted(scored, key=lambda each: -each[0])
+    listed = [each for each in ranked if each[0] >= POSSIBLE] or (ranked if is_named else [])
+    rivals = [chance for chance, _ in listed[1:] if chance >= LIKELY]
+    is_clear = bool(listed) and not rivals and listed[0][0] >= (POSSIBLE if is_named else LIKELY)
+    is_clear &= len(listed) == 1 or (bool(listed) and listed[0][0] >= SURE)
+    return Choice(tuple(item for _, item in listed[: 1 if is_clear else _MOST_LISTED]), is_clear)
+
+
+def _fact(fact: Fact) -> Forgettable:
+    return Forgettable(kind="fact", id=fact.id, said=fact.text[:_SAID_CHARS], value=fact.value, on=day(fact.made_at))
+
+
+def _holds(texts: list[str], value: str) -> bool:
+    return any(map(Phrases([value]).occur_in, texts))
+
+
+def _is_users(item: Episode | Fact) -> TypeGuard[Episode]:
+    return isinstance(item, Episode) and item.role == "user" and bool(item.invocation_id)

@@ -1,0 +1,66 @@
+"""Before each model call: a request to forget never depends on the model, and what is forgotten never reaches it."""
+
+import asyncio
+
+from google.adk.agents.callback_context import CallbackContext
+from google.adk.models.llm_request import LlmRequest
+from google.adk.models.llm_response import LlmResponse
+from google.genai import types
+
+from docs_assistant.agents import builtin
+from docs_assistant.agents.concluding import reply_with
+from docs_assistant.agents.forgetting import tool
+from docs_assistant.agents.turn import Turn
+from docs_assistant.records.answer import Answer
+from docs_assistant.records.reasons import Reason
+from docs_assistant.records.statement import LIKELY, POSSIBLE
+from docs_assistant.settings import BUILTIN
+from docs_assistant.understanding.interpretation import Intent
+
+_TOOL = tool.forget.__name__
+
+
+async def steer(callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:
+    """A `before_model_callback`."""
+    turn = Turn.find(callback_context)
+    if not turn or turn.message.startswith("/"):
+        return None
+    if turn.forgetting:
+        if not turn.has_more_to_answer:
+            return reply_with(callback_context, turn.forgetting)
+        _leave_only_the_question(turn, llm_request)
+        return None
+    if turn.has_begun or _TOOL not in llm_request.tools_dict:
+        return None
+    turn.has_begun = True
+    if turn.confirmed:
+        return builtin.calling(builtin.Call(_TOOL, {"text": turn.message}))
+    if turn.to_confirm and turn.interpretation.has(Intent.NO) and turn.interpretation.asks < LIKELY:
+        return reply_with(callback_context, Answer(reason=Reason.NOT_FORGOTTEN))
+    text = await _request(callback_context, POSSIBLE if llm_request.model == BUILTIN else LIKELY)
+    return builtin.calling(builtin.Call(_TOOL, {"text": text})) if text else None
+
+
+async def _request(context: CallbackContext, least: float) -> str | None:
+    """The message's request to forget, unless the evidence speaks against its being one."""
+    turn = Turn.of(context)
+    request = max(turn.interpretation.every(Intent.FORGET, least), key=lambda each: each.confidence, default=None)
+    if not request:
+        return None
+    is_for_the_docs = await asyncio.to_thread(turn.is_for_the_docs, request.text)
+    if is_for_the_docs and turn.interpretation.asks < LIKELY:
+        turn.interpretation = turn.interpretation.asking(request.text)
+    if request.confidence >= LIKELY and not is_for_the_docs:
+        return request.text
+    return request.text if (await tool.chosen(context, request.text)).is_clear else None
+
+
+def _leave_only_the_question(turn: Turn, request: LlmRequest) -> None:
+    """The history, the message and the call to forget may all hold the forgotten text."""
+    results = [
+        at
+        for at, content in enumerate(request.contents)
+        if any(part.function_response and part.function_response.name == _TOOL for part in content.parts or ())
+    ]
+    question = types.UserContent(turn.interpretation.question or turn.piped)
+    request.contents = [question, *request.contents[results[-1] + 1 :]] if results else [question]

@@ -1,0 +1,100 @@
+"""The way in to understanding: the fitted network that suits the encoder, and what is asked of it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cached_property
+
+from docs_assistant.inference import weights
+from docs_assistant.inference.embeddings import Embeddings
+from docs_assistant.inference.encoder import Encoder
+from docs_assistant.inference.weights import networks
+from docs_assistant.records.statement import Comparison, Statement
+from docs_assistant.settings import DEFAULT_EMBEDDINGS
+from docs_assistant.text import words
+from docs_assistant.text.gist import gist
+from docs_assistant.text.strings import clip
+from docs_assistant.understanding import parts, referring, syntax
+from docs_assistant.understanding.interpretation import Intent, Interpretation, Part, Situation
+from docs_assistant.understanding.labels import Bearing, Effect, Label
+from docs_assistant.understanding.reading import Reader
+
+_READ_CHARS = 8000
+_REPLIES = (Label.MORE, Label.EXAMPLE, Label.PICK, Label.WRONG, Label.YES, Label.NO, Label.DUNNO)
+_TOLD = (Label.FACT, Label.FIX, Label.OTHER, Label.ASIDE, Label.PRIVATE, Label.DOCS, Label.FOLLOW)
+
+
+class Interpreter:
+    """Its calls block, so async code makes them in a thread."""
+
+    def __init__(self, embeddings: Embeddings) -> None:
+        self._embeddings = embeddings
+
+    def interpret(self, message: str, situation: Situation) -> Interpretation:
+        message = clip(message, _READ_CHARS)
+        text = gist(message).strip()
+        if not text:
+            return Interpretation((Part(Intent.DOCS_QUESTION, ""),), "")
+        if bare := _bare_number(text, situation):
+            return bare
+        segments = self._reader.segments(text, situation.product)
+        return parts.Message(text, segments, syntax.own_words(message), situation).interpretation()
+
+    def leans_back(self, message: str, product: str) -> bool:
+        """Whether it makes sense only as the next thing in a conversation, as "more" and "no wait, make that 8" do."""
+        segments = self._reader.segments(message.strip(), product)
+        telling = [each for each in segments if each.label is not Label.CHAT]
+        points_back = any(each.topic == "last" and each.label in (Label.FIX, Label.FORGET) for each in telling)
+        replies = bool(telling) and all(each.label in _REPLIES for each in telling)
+        return points_back or replies or bool(segments and syntax.places_in(message) and syntax.only_picks(message))
+
+    def things_said(self, message: str) -> list[tuple[Statement, bool]]:
+        """The parts of an earlier message that tell or ask the docs something, each with whether it asks."""
+        segments = self._reader.segments(gist(clip(message, _READ_CHARS)))
+        asking = (Label.DOCS, Label.FOLLOW)
+        return [(parts.statement(each), each.label in asking) for each in segments if each.label in _TOLD]
+
+    def read_fact(self, text: str) -> Statement:
+        if not text.strip():
+            return Statement(text)
+        return replace(parts.statement(self._reader.whole(text)), text=text, only_ends=False, points_back=False)
+
+    def compare(self, fact: str, later: str) -> Comparison:
+        if not (fact.strip() and later.strip()):
+            return Comparison()
+        bearings, effects = self._reader.compare(fact, later)
+        chances = bearings[Bearing.MEANT], bearings[Bearing.NEAR], effects[Effect.REPEATS], effects[Effect.REPLACES]
+        return Comparison(*map(float, chances))
+
+    def referred_to(self, question: str, exchanges: Sequence[tuple[str, str]]) -> list[float]:
+        """For each message with its reply, the chance that the question is about it."""
+        return referring.chances(question, exchanges, self._encoder, referring.load(self._fitted_for))
+
+    def is_everyday(self, text: str) -> bool:
+        return set(words.terms(text)) <= networks.everyday_terms()
+
+    @cached_property
+    def _encoder(self) -> Encoder | None:
+        """One that the network was not fitted on is of no use to it."""
+        encoder = self._embeddings.encoder()
+        is_fitted = encoder and encoder.identity == networks.load(networks.file_of(DEFAULT_EMBEDDINGS)).identity
+        return encoder if is_fitted else None
+
+    @property
+    def _fitted_for(self) -> str:
+        return DEFAULT_EMBEDDINGS if self._encoder else weights.KEYWORDS
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(networks.load(networks.file_of(self._fitted_for)).named, self._encoder)
+
+
+def _bare_number(text: str, situation: Situation) -> Interpretation | None:
+    """A number alone has no words to go by: it means what the last reply left open."""
+    if text.isdecimal() and len(text) == 1 and (situation.awaits_choice or situation.follows_answer):
+        choice = Part(Intent.CHOICE, text), Part(Intent.FOLLOW_UP, text)
+        return Interpretation(choice, None if situation.awaits_choice else "")
+    version = syntax.version_in(text, situation.product) if situation.has_versions else None
+    has_its_look = text[0] in "vV" or not text.isalnum()  # "2" and "two" could be anything
+    if version and (situation.awaits_version or (has_its_look and version[0].isdecimal())):
+        return Interpretation((Part(Intent.VERSION_CLAIM, version),))
+    return None

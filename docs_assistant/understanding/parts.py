@@ -1,0 +1,214 @@
+"""From the labels of a message's segments to its `Interpretation`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE, Statement
+from docs_assistant.text.strings import one_line
+from docs_assistant.understanding import syntax
+from docs_assistant.understanding.interpretation import Intent, Interpretation, Part, Situation
+from docs_assistant.understanding.labels import Label, Mark
+from docs_assistant.understanding.reading import Segment, Span
+
+_READINGS = {
+    Intent.DOCS_QUESTION: (Label.DOCS, Label.FOLLOW),
+    Intent.FOLLOW_UP: (Label.FOLLOW,),
+    Intent.ABOUT_SELF: (Label.SELF,),
+    Intent.ABOUT_PROFILE: (Label.PROFILE,),
+    Intent.ABOUT_PAST: (Label.PAST,),
+    Intent.DIGEST: (Label.DIGEST,),
+    Intent.ABOUT_OWN_VERSION: (Label.MYVER,),
+    Intent.ABOUT_NEWEST_VERSION: (Label.NEWEST,),
+}
+_ASKING = tuple({label for labels in _READINGS.values() for label in labels})
+_LASTING = (Label.FACT, Label.FIX, Label.END)
+_STATING = (*_LASTING, Label.VER, Label.PRIVATE, Label.OTHER, Label.ASIDE)
+_GOING_ON = {Label.MORE: Intent.MORE, Label.EXAMPLE: Intent.EXAMPLE, Label.PICK: Intent.CHOICE}
+_GOING_ON |= {Label.WRONG: Intent.COMPLAINT}
+_PLAIN = {
+    Intent.STATEMENT: _STATING,
+    Intent.PRIVATE: (Label.PRIVATE,),
+    Intent.YES: (Label.YES,),
+    Intent.NO: (Label.NO, Label.DROP),
+}
+_NOT_THE_SETUP = ("name", "role", "team", "employer", "manager", "people", "location", "timezone", "hours", "style")
+_SUBJECT_CHARS = 300
+_SHORT_REPLY_WORDS = 6
+_EDGES = " \n,;:-–—"
+
+
+def statement(segment: Segment) -> Statement:
+    return Statement(
+        text=segment.text.strip(_EDGES).rstrip(".!"),
+        topic=segment.topic,
+        value=next((each.text for each in segment.marked(Mark.V)), ""),
+        is_change=segment.chance(Label.FIX, Label.END) >= LIKELY,
+        only_ends=segment.label is Label.END,
+        points_back=segment.topic == "last",
+        is_private=segment.chance(Label.PRIVATE) >= POSSIBLE or syntax.looks_private(segment.text),
+    )
+
+
+@dataclass
+class Message:
+    text: str
+    segments: list[Segment]
+    own_words: str
+    """What was not pasted or quoted. Only that can state a fact, or ask to keep or forget one."""
+    situation: Situation
+
+    def interpretation(self) -> Interpretation:
+        parts = [*self._versions(), *self._requests(), *self._plain()]
+        question = self._question()
+        if going_on := self._going_on():
+            return Interpretation((*parts, going_on, Part(Intent.FOLLOW_UP, self.text)), "", self._statements)
+        if question is None:
+            is_small_talk = not any(each.confidence >= LIKELY for each in parts if each.intent is Intent.STATEMENT)
+            parts += [Part(Intent.SMALL_TALK, self.text)] if is_small_talk else []
+            return Interpretation(tuple(parts), None, self._statements)
+        readings = self._readings(question)
+        stands_alone = not any(each.intent is Intent.FOLLOW_UP and each.confidence >= LIKELY for each in readings)
+        setting = " ".join(
+            each.text for each in self._statements if each.topic not in _NOT_THE_SETUP and each.text not in question
+        )
+        subject = one_line(f"{setting} {question}", _SUBJECT_CHARS) if stands_alone else ""
+        return Interpretation((*parts, *readings), question, self._statements, setting, subject)
+
+    @cached_property
+    def _asking(self) -> list[Segment]:
+        """The segments that ask something. Failing those, the ones that may."""
+        free = [each for each in self.segments if each not in self._to_keep and not self._is_version_reply(each)]
+        likely = [each for each in free if each.chance(*_ASKING) >= LIKELY or self._corrects_question(each)]
+        return likely or [each for each in free if each.chance(*_ASKING) >= POSSIBLE]
+
+    def _question(self) -> str | None:
+        """With any remark that may well belong to it."""
+        if not self._asking:
+            return "" if self.situation.has_piped_input else None
+        pieces = []
+        for each in self.segments:
+            is_remark = each.label in (Label.ASIDE, Label.OTHER, Label.CHAT, Label.WRONG) and each not in self._to_keep
+            if each in self._asking or (is_remark and each.chance(*_ASKING) > 1 - SURE):
+                pieces.append(self._without_versions(each))
+        return " ".join(pieces).strip(_EDGES)
+
+    def _readings(self, question: str) -> list[Part]:
+        if not self._asking:
+            return [Part(Intent.DOCS_QUESTION, question)]
+        lead = max(self._asking, key=lambda each: each.chance(*_ASKING) * len(each.text.split()) ** 0.5)
+        chances = {intent: lead.chance(*labels) for intent, labels in _READINGS.items()}
+        if self._corrects_question(lead):
+            chances = {Intent.DOCS_QUESTION: 1.0, Intent.FOLLOW_UP: 1.0}
+        elif self.situation.has_piped_input:
+            chances = {Intent.DOCS_QUESTION: 1.0}
+        own = [Part(Intent.OWN_SETUP, span.text, span.chance, span.topic) for span in lead.marked(Mark.MY)]
+        own = own or [Part(Intent.OWN_SETUP, each, POSSIBLE) for each in syntax.possessions(question)]
+        return [*(Part(intent, question, chance, lead.topic) for intent, chance in chances.items()), *own]
+
+    def _corrects_question(self, segment: Segment) -> bool:
+        """As "no wait, staging" does after an answer, unless there is a fact for it to correct."""
+        is_bare_correction = segment.label is Label.FIX and segment.topic == "last"
+        return is_bare_correction and self.situation.follows_answer and not self.situation.follows_fact
+
+    def _going_on(self) -> Part | None:
+        if not self.situation.follows_answer or self.situation.has_piped_input:
+            return None
+        if any(each.chance(*_ASKING) >= LIKELY for each in self.segments):
+            return None
+        asking = [each for each in self.segments if each.chance(*_GOING_ON) >= LIKELY]
+        if not asking:
+            return None
+        label, places = max(_GOING_ON, key=asking[-1].chance), syntax.places_in(asking[-1].text)
+        unnamed = "2" if label in (Label.PICK, Label.WRONG) else ""
+        return Part(_GOING_ON[label], str(places[0]) if places and label is not Label.WRONG else unnamed)
+
+    @cached_property
+    def _statements(self) -> tuple[Statement, ...]:
+        found = []
+        for each in self.segments:
+            if each in self._to_forget.values():
+                continue
+            if each.chance(*_LASTING) >= LIKELY and (each.topic != "last" or self.situation.follows_fact):
+                found.append(statement(each))
+            elif each.chance(*_ASKING) >= LIKELY:
+                named = [span for span in each.marked(Mark.IN) if span.chance >= LIKELY and " " in span.text]
+                found += [Statement(span.text, span.topic) for span in named if not syntax.looks_private(span.text)]
+        return tuple(each for each in found if each.text in self.own_words and not each.is_private)
+
+    @cached_property
+    def _to_keep(self) -> list[Segment]:
+        """What a request to remember is about: the statements beside it, or failing those whatever follows it."""
+        request = next((each for each in self.segments if each.label is Label.KEEP), None)
+        if not request or request.text not in self.own_words:
+            return []
+        stated = [each for each in self.segments if each.label in _STATING]
+        following = [each for each in self.segments if each.start > request.start and not each.text.endswith("?")]
+        return [each for each in stated or following if each.label not in (Label.VER, Label.CHAT, Label.KEEP)]
+
+    def _requests(self) -> Iterator[Part]:
+        own = [each for each in self.segments if each.text.split("\n")[0][:20] in self.own_words]
+        if self._to_keep:
+            yield Part(Intent.REMEMBER, self.text[self._to_keep[0].start : self._to_keep[-1].end].strip(_EDGES))
+        elif own:  # so that a chat model may read it as one
+            yield Part(Intent.REMEMBER, "", max(each.chance(Label.KEEP) for each in own))
+        for each in own:
+            last = self._to_forget.get(each, each)
+            text = self.text[each.start : last.end].strip(_EDGES)
+            yield Part(
+                Intent.FORGET, text, each.chance(Label.FORGET), last.topic if last.label is not Label.VER else "version"
+            )
+
+    @cached_property
+    def _to_forget(self) -> dict[Segment, Segment]:
+        """For a request such as "forget that", the statement that it runs on into."""
+        return {
+            request: following
+            for request, following in pairwise(self.segments)
+            if request.label is Label.FORGET and request.text[-1].isalnum() and following.label in _STATING
+        }
+
+    def _plain(self) -> Iterator[Part]:
+        for each in (segment for segment in self.segments if segment not in self._to_forget.values()):
+            yield from (Part(intent, each.text, each.chance(*labels)) for intent, labels in _PLAIN.items())
+            if each.label in _STATING and syntax.looks_private(each.text) and "[masked " not in each.text:
+                yield Part(Intent.PRIVATE, each.text)
+        if self.situation.awaits_choice and syntax.only_picks(self.text):
+            yield from (Part(Intent.CHOICE, str(place)) for place in syntax.places_in(self.text))
+
+    def _versions(self) -> Iterator[Part]:
+        situation = self.situation
+        if situation.awaits_version and self.segments[-1].label is Label.DUNNO:
+            yield Part(Intent.VERSION_UNKNOWN, self.text)
+        if situation.offered_version and self.segments[0].chance(Label.YES) >= LIKELY:
+            yield Part(Intent.VERSION_CLAIM, situation.offered_version)
+        stating = [
+            each for each in self.segments if each.label is not Label.FORGET and each not in self._to_forget.values()
+        ]
+        marked = [(each, span, version) for each in stating for span, version in self._versions_in(each)]
+        for segment, span, version in reversed(marked):  # "2.x, sorry I mean 1.x"
+            if span.mark is Mark.OWN:
+                yield Part(Intent.VERSION_CLAIM, version, 1.0 if self._is_version_reply(segment) else span.chance)
+                break
+        asked = {version for _, span, version in marked if span.mark is Mark.FOR}
+        if len(asked) == 1:
+            yield Part(Intent.VERSION_MENTION, asked.pop())
+
+    def _versions_in(self, segment: Segment) -> list[tuple[Span, str]]:
+        spans = [each for each in segment.spans if each.mark in (Mark.OWN, Mark.FOR) and self.situation.has_versions]
+        found = [(each, syntax.version_in(each.text, self.situation.product)) for each in spans]
+        # Where the docs cover one line of releases, "latest" is all that they describe anyway.
+        return [(span, each) for span, each in found if each and (each[0].isdecimal() or self.situation.known_versions)]
+
+    def _is_version_reply(self, segment: Segment) -> bool:
+        is_claim = any(span.mark is Mark.OWN for span, _ in self._versions_in(segment))
+        return is_claim and self.situation.awaits_version and len(self.text.split()) <= _SHORT_REPLY_WORDS
+
+    def _without_versions(self, segment: Segment) -> str:
+        text, found = segment.text, self._versions_in(segment)
+        for span, _ in found if len(found) == 1 else ():  # a question that names two is about their difference
+            text = syntax.without_version(
+                text, span.start - segment.start, span.end - segment.start, self.situation.product
+            )
+        return text

@@ -1,0 +1,68 @@
+"""What a message's form settles, whatever it means: pasted text, numbers, and the look of an address or a sum."""
+
+import re
+
+from docs_assistant.text import words
+from docs_assistant.text.version_numbers import NUMBER, UNRELEASED
+
+_MOST_OWN_LINES = 4
+_QUOTED = re.compile(r'(?s)```.*?(?:```|$)|"[^"\n]* [^"\n]* [^"\n]*"|“[^”]* [^”]* [^”]*”')
+_OUTPUT = re.compile(r"""^\s|^[>$#\[{|<]|^\d+[-:/]\d|^\w+(?:Error|Exception)\b|^(?:INFO|WARN\w*|ERROR|DEBUG|FATAL)\b""")
+_PRIVATE = re.compile(r"\w@\w[\w-]*\.[a-z]|(?<![\w.-])\+?\d(?:[ ()-]{0,2}\d){6}(?<!\d{4}-\d\d-\d)|[$€£] ?\d|\[masked ")
+_CARDINALS = ("one", "two", "three", "four", "five")
+_AROUND_A_PICK = ("one", "ones", "only", "number", "forget", "yes")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+
+
+def own_words(message: str) -> str:
+    """Without what was pasted or quoted: code, logs, and whatever a line that ends in a colon introduces."""
+    lines = [line for line in _QUOTED.sub("\n", message.strip()).split("\n") if line.strip()]
+    own = []
+    for line in lines:
+        if _OUTPUT.match(line) and line.strip() + "\n" in message + "\n" and "\n" in message.strip():
+            break
+        own.append(line)
+        if line.rstrip().endswith(":") or message.strip().count("\n") > 2 * _MOST_OWN_LINES:
+            break
+    return "\n".join(own)
+
+
+def looks_private(text: str) -> bool:
+    """An e-mail address, a long number, a sum of money or a masked secret."""
+    return bool(_PRIVATE.search(text))
+
+
+def version_in(text: str, product: str) -> str | None:
+    """The version that these few words are, as in "v2.1", "acme==1.4" or "two". A time or an image's tag is none."""
+    lead = rf"(?:the )?(?:{re.escape(product)}(?:[ @/-]|==)?)?(?:version |v\.?)?"
+    names = "|".join((*_CARDINALS, *UNRELEASED, "newest"))
+    tail = r"(?:-?(?:rc|beta|alpha)\.?\d*|\.\*|\.?something|-?ish)?(?: one| version)?"
+    match = re.fullmatch(rf"(?i){lead}({NUMBER}|{names}){tail}\W*", text.strip())
+    said = match[1].lower() if match else None
+    return str(_CARDINALS.index(said) + 1) if said in _CARDINALS else said
+
+
+def without_version(question: str, start: int, end: int, product: str) -> str:
+    """Takes "in acme 1.4" out of a question, given the number's place."""
+    lead = rf"(?i)(?:\b(?:on|in|for|with|using|under) )?(?:(?:my|our|the|a) )?(?:{re.escape(product)} )?(?:version )?$"
+    before, after = re.sub(lead, "", question[:start]), re.sub(r"(?i)^ version\b", "", question[end:])
+    return re.sub(r" +(?=[ ?,])", "", before + after)
+
+
+def places_in(text: str) -> list[int]:
+    """The numbers by which a text picks from a list. "One" is mostly a pronoun there."""
+    found = []
+    for word in re.findall(r"(?<![\w.])(?:[1-9](?=(?:st|nd|rd|th)?(?!\w|\.\w))|[a-z]+)", text.lower()):
+        names = _ORDINALS if word in _ORDINALS else ("", *_CARDINALS[1:])
+        found += [int(word)] if word.isdecimal() else [names.index(word) + 1] if word in names else []
+    return found
+
+
+def only_picks(text: str) -> bool:
+    """As "1 and 3" and "just the second one" do. "Keep 1, forget 2" says more than its numbers."""
+    return all(word in _AROUND_A_PICK or places_in(word) for word in words.content_words(text))
+
+
+def possessions(text: str) -> list[str]:
+    """Such as "our CI", as far as the word after "my" or "our" tells."""
+    return re.findall(r"(?i)\b(?:my|our) [\w-]+", text)[:2]

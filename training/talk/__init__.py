@@ -1,0 +1,1 @@
+"""Marked messages, and what the trainer of understanding makes of them."""
