@@ -1,4 +1,4 @@
-"""How well the built-in model understands and remembers people, on model-labelled messages that are kept out of training.
+"""How well the built-in model understands and remembers people, on model-labelled messages kept out of training.
 
 Each message is a run of `docs-assistant ask` on the bundled pages, in this process and with nothing but the database
 carried over.
@@ -56,7 +56,10 @@ def conversations(scenarios, show):
         turns = [(step, ask(scenario["id"], step["say"], step.get("continue", False))) for step in scenario["steps"]]
         passed[scenario["kind"]].append(all(holds(*each) for each in turns))
         if not passed[scenario["kind"]][-1]:
-            show(scenario["id"], *(f"{step['say']!r} [{state['last_reason']}] {state['last_answer'][:150]!r}" for step, state in turns))
+            show(
+                scenario["id"],
+                *(f"{step['say']!r} [{state['last_reason']}] {state['last_answer'][:150]!r}" for step, state in turns),
+            )
     return passed
 
 
@@ -78,7 +81,9 @@ def tricky(cases, show):
         }
         is_wrong = any(outcomes.values())
         if case["gone"]:
-            outcomes["forgotten at once"] = not any(heard[at] & after for at in case["gone"]) and state["last_reason"] == "forgotten"
+            outcomes["forgotten at once"] = (
+                not any(heard[at] & after for at in case["gone"]) and state["last_reason"] == "forgotten"
+            )
             outcomes["forgotten, or offered"] = outcomes["forgotten at once"] or state["last_reason"] == "forget_unsure"
         if case["version"] == "1.x":
             outcomes["version rightly saved"] = version == "1.x"

@@ -60,11 +60,11 @@ def nothing_is_embedded_on_the_event_loop(monkeypatch):
     """Every test holds the code to this, since a server's other requests would wait meanwhile."""
     run_model, callers = Network.run, []
 
-    def watched(self, prefix, text):
+    def watched(self, *given, **options):
         with suppress(RuntimeError):  # raised where no loop runs
             asyncio.get_running_loop()
             callers.append("".join(traceback.format_stack(limit=8)))
-        return run_model(self, prefix, text)
+        return run_model(self, *given, **options)
 
     monkeypatch.setattr(Network, "run", watched)
     yield

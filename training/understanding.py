@@ -45,11 +45,15 @@ def main(arguments: list[str] | None = None) -> None:
     stories = [each for each in stories if not _is_left_out(each[0][1])]
 
     lines = [line for story in stories for _, line in story]
-    retyped = [varying.retyped(each, chance) for each in messages + lines[::3] + varying.rare(messages) * 2]
-    made = retyped + varying.joined(messages + lines[::2], len(messages) // 2, chance)
+    retyped = [varying.retyped(each, chance) for each in messages + varying.rare(messages) * 2]
+    made = (
+        retyped
+        + varying.of_other_tools(messages + lines, chance)
+        + varying.joined(messages + lines[::2], len(messages) // 2, chance)
+    )
     fitted = learning.fit(
         examples.examples(messages + [each for each in lines if len(each) > 1] + made, encoder, chance),
-        examples.story_examples(stories, encoder, chance),
+        examples.story_examples(stories + varying.retold(stories, chance), encoder, chance),
         options.epochs,
         options.seed,
     )

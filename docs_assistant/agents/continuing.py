@@ -10,9 +10,11 @@ from docs_assistant.notices import notice
 from docs_assistant.records import names
 from docs_assistant.records.reasons import Reason, Status
 from docs_assistant.text.version_numbers import is_bare_version
+from docs_assistant.understanding import syntax
 
 _LEANING_CHARS = 120
 _RECENT_SECONDS = 3600
+_OPEN_ENDED = (Reason.NOTHING_MORE, Reason.FORGET_UNSURE)
 
 
 async def choose_session(
@@ -31,12 +33,15 @@ async def choose_session(
 async def _goes_on(resources: Resources, session: adk.StoredSession, message: str) -> bool:
     """Even without -c, the answer to "which version?" belongs to the session that asked, "more" to the one that
     answered, and "forget that" to one that has only just ended."""
-    product = resources.library.site.product if session.app == names.DOCS else ""
-    leans_back = await asyncio.to_thread(resources.interpreter.leans_back, message, product)
-    if not (leans_back or is_bare_version(message)):
-        return False
     row = adk.StateRow.of_session(session.app, resources.settings.user, session.id)
     state = await resources.memory.read(adk.read_state, row)
-    is_open = state.get(names.SOURCES) or state.get(names.REASON) in (Reason.NOTHING_MORE, Reason.FORGET_UNSURE)
+    if state.get(names.STATUS) == Status.NEEDS_VERSION and is_bare_version(message):
+        return True
     is_recent = session.app == names.DOCS and time.time() - session.updated_at < _RECENT_SECONDS
-    return state.get(names.STATUS) == Status.NEEDS_VERSION or (leans_back and bool(is_open or is_recent))
+    is_waiting = state.get(names.STATUS) == Status.NEEDS_VERSION or state.get(names.REASON) in _OPEN_ENDED
+    if not (is_recent or is_waiting or state.get(names.SOURCES)):
+        return False
+    product = resources.library.site.product if session.app == names.DOCS else ""
+    if is_waiting and syntax.version_in(message, product):
+        return True
+    return await asyncio.to_thread(resources.interpreter.leans_back, message, product)

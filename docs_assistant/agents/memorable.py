@@ -1,6 +1,6 @@
 """Which events are worth remembering, and which facts are learned from them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -20,14 +20,15 @@ Read = Callable[[str, Situation], Interpretation]
 
 
 def episodes(
-    events: Sequence[Event], session_id: str, metadata: dict[str, Any], read: Read
+    events: Sequence[Event], session_id: str, metadata: dict[str, Any], read: Read, known: Collection[str] = ()
 ) -> list[tuple[Episode, list[Statement]]]:
+    """The episodes whose ids are `known` are left out, and their messages not read again."""
     turns = groupby(get_active_events(list(events)), lambda event: event.invocation_id or event.id)
-    return [each for _, turn in turns for each in _of_turn(list(turn), session_id, metadata, read)]
+    return [each for _, turn in turns for each in _of_turn(list(turn), session_id, metadata, read, known)]
 
 
 def _of_turn(
-    turn: list[Event], session_id: str, metadata: dict[str, Any], read: Read
+    turn: list[Event], session_id: str, metadata: dict[str, Any], read: Read, known: Collection[str]
 ) -> Iterator[tuple[Episode, list[Statement]]]:
     answers = {event.id: answer for event in turn if (answer := answer_in(event))}
     ending = next(reversed(answers.values()), None)
@@ -38,7 +39,13 @@ def _of_turn(
     for event in turn:
         has_recalled |= any(map(_holds_memories, event.get_function_responses()))
         text = typed_text(event.content).strip()
-        if not text or not event.content or event.partial or event.error_code:
+        if (
+            not text
+            or not event.content
+            or event.partial
+            or event.error_code
+            or episode_id(session_id, event.id) in known
+        ):
             continue
         if event.author == "user":
             role, (text, stated) = "user", (text, []) if kind is Kind.COMMAND else _told(text, turn, ending, read)

@@ -21,7 +21,7 @@ from docs_assistant.database.core import Database
 from docs_assistant.folders import Folders
 from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.memory import forgetting
-from docs_assistant.memory.episodes import MAX_CHARS
+from docs_assistant.memory.episodes import MAX_CHARS, episode_id
 from docs_assistant.memory.facts import Fact, Source
 from docs_assistant.memory.store import Found, Memory
 from docs_assistant.settings import DEFAULT_EMBEDDINGS
@@ -64,8 +64,10 @@ class DatabaseMemoryService(BaseMemoryService):
             return self._interpreter.interpret(mask(repair(message[:_READ_CHARS])), situation)
 
         metadata = plain(custom_metadata or {})
-        found = await asyncio.to_thread(memorable.episodes, events, repair(session_id or ""), metadata, read)
-        await self._memory.add_episodes(*_checked(app_name, user_id), found)
+        owner, session_id = _checked(app_name, user_id), repair(session_id or "")
+        known = await self._memory.known_episodes(*owner, [episode_id(session_id, each.id) for each in events])
+        found = await asyncio.to_thread(memorable.episodes, events, session_id, metadata, read, known)
+        await self._memory.add_episodes(*owner, found)
 
     async def add_memory(
         self,

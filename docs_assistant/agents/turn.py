@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
 from docs_assistant.errors import InputError
+from docs_assistant.records import names
 from docs_assistant.records.reasons import Reason
 from docs_assistant.records.statement import LIKELY, POSSIBLE
 from docs_assistant.understanding.interpretation import Intent, Interpretation, Situation
@@ -76,7 +77,9 @@ class Turn:
 
     def understand(self) -> None:
         """Read the message, once. This blocks."""
-        self.interpretation = self.resources.interpreter.interpret(self.message, self.situation())
+        is_command = self.app != names.DOCS and self.message.startswith("/")
+        interpret = self.resources.interpreter.interpret
+        self.interpretation = Interpretation(()) if is_command else interpret(self.message, self.situation())
 
     def situation(self) -> Situation:
         follows_fact = bool(self.last_answer and self.last_answer.has_facts)

@@ -1,6 +1,7 @@
 """A model's tokenizer and its ONNX graph: from a text to a vector for each token."""
 
 import os
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from docs_assistant.inference.models import Usage
 from docs_assistant.inference.ranking import Floats, normalized
 
 _CHARS_PER_TOKEN = 8  # at most, so that a long paste is cut before it is tokenized
+_REPEATED_CHARS = 200  # a short message is understood, searched for and remembered, all from one run
 
 
 class Output(NamedTuple):
@@ -38,22 +40,27 @@ class Network:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(usage.max_tokens)
+        self._infer_again = lru_cache(16)(self._infer)
 
     def run(self, prefix: str, text: str, *, with_inner: bool = False) -> Output:
         """`with_inner` is for a graph that `graphs` built. Each token's vector then goes on with lower layers'."""
-        # One text a run: a quantized model scales by the whole batch, so batching would change the vectors.
-        encoding = self._tokenizer.encode(prefix + text[: self.usage.max_tokens * _CHARS_PER_TOKEN])
-        ids = np.array([encoding.ids], np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        output, *inner = self._session.run(None, {name: feed[name] for name in self._inputs})
-        vectors = np.broadcast_to(output[0], (ids.size, output.shape[-1]))  # a graph may have pooled them itself
-        ends = [end - len(prefix) for _, end in encoding.offsets]
+        infer = self._infer_again if len(text) < _REPEATED_CHARS else self._infer
+        (output, *inner), offsets = infer(prefix + text[: self.usage.max_tokens * _CHARS_PER_TOKEN])
+        vectors = np.broadcast_to(output[0], (len(offsets), output.shape[-1]))  # a graph may have pooled them itself
+        ends = [end - len(prefix) for _, end in offsets]
         own = [at for at, end in enumerate(ends) if end > 0]
         tokens = np.hstack([normalized(each[own]) for each in (vectors, *(layer[0] for layer in inner if with_inner))])
         return Output(normalized(self._pooled(vectors)), tokens, [ends[at] for at in own])
 
     def token_count(self, word: str) -> int:
         return len(self._tokenizer.encode(f" {word}", add_special_tokens=False))
+
+    def _infer(self, text: str) -> tuple[list[Floats], list[tuple[int, int]]]:
+        # One text a run: a quantized model scales by the whole batch, so batching would change the vectors.
+        encoding = self._tokenizer.encode(text)
+        ids = np.array([encoding.ids], np.int64)
+        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return self._session.run(None, {name: feed[name] for name in self._inputs}), encoding.offsets
 
     def _pooled(self, vectors: Floats) -> Floats:
         match self.usage.pooling:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 from docs_assistant.memory import facts
 from docs_assistant.memory.facts import Fact, Source
 from docs_assistant.memory.scopes import Scope
-from docs_assistant.records.statement import LIKELY, SURE, Comparison, FactReader, Statement
+from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE, Comparison, FactReader, Statement
 
 Effects = dict[tuple[str, str], Comparison]
 """By the texts of a fact and of a later statement. A pair that is not here has nothing to do with each other."""
@@ -33,13 +33,13 @@ def learn(connection: Connection, scope: Scope, statement: Statement, source: So
     if repeated := next((fact for fact in current if _repeats(statement, fact, effect[fact.id])), None):
         return _merge(connection, scope, repeated, statement, source)
 
-    replaced = _replaced(statement, current, effect)
+    replaced, is_bare = _replaced(statement, current, effect), statement.topic == "last"
     name = source.id or "f" + secrets.token_hex(4)
     topic = next((fact.topic for fact in replaced if fact.topic), facts.new_topic(statement.topic, name))
     for fact in replaced:
         if fact.made_at <= source.at:
             facts.end(connection, scope, fact, source.at, topic)
-    if statement.only_ends or (statement.points_back and not replaced):
+    if statement.only_ends or (is_bare and not replaced and source.origin == HEARD):
         return None
     fact = Fact(
         id=name,
@@ -54,7 +54,7 @@ def learn(connection: Connection, scope: Scope, statement: Statement, source: So
         used_at=source.at,
         # An old conversation that is added late is history from the start.
         ended_at=min((each.made_at for each in replaced if each.made_at > source.at), default=None),
-        metadata=source.metadata | ({facts.BARE_CORRECTION: True} if statement.points_back else {}),
+        metadata=source.metadata | ({facts.BARE_CORRECTION: True} if is_bare else {}),
     )
     facts.remove(connection, scope, [source.id] if source.id else [])
     facts.insert(connection, scope, fact)
@@ -79,8 +79,10 @@ def _replaced(statement: Statement, current: list[Fact], effect: dict[str, Compa
         last = max(fact.used_at for fact in current)
         return [fact for fact in ranked if fact.used_at == last][:1]
     sure = [fact for fact in ranked if effect[fact.id].replaces >= SURE]
-    likely = [fact for fact in ranked[:1] if effect[fact.id].replaces >= LIKELY and statement.is_change]
-    return sure or likely
+    named = [fact for fact in ranked if statement.ends and _wording(statement.ends) == _wording(fact.value)]
+    likely = [fact for fact in ranked if effect[fact.id].replaces >= LIKELY]
+    of_its_kind = [fact for fact in ranked if fact.kind == statement.topic and effect[fact.id].replaces >= POSSIBLE]
+    return sure or ((named or likely or of_its_kind)[:1] if statement.is_change else [])
 
 
 def _repeats(statement: Statement, fact: Fact, effect: Comparison) -> bool:

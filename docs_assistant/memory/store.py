@@ -112,13 +112,14 @@ class Memory:
         await self.database.scrub([name for name in tables if name in adk.TABLES or name.startswith("assistant_")])
         return result
 
+    async def known_episodes(self, app: str, user: str, ids: list[str]) -> set[str]:
+        """Those that are remembered already, or were and have been forgotten."""
+        return await self.read_scope(app, user, partial(episodes.known_ids, ids=ids), set())
+
     async def add_episodes(self, app: str, user: str, new: Sequence[tuple[Episode, Sequence[Statement]]]) -> None:
         """Remember the episodes that are new, and learn the statements that come with those."""
         statements = {episode.id: stated for episode, stated in new}
-        stating = [name for name, stated in statements.items() if stated]
-        read_before = await self.read_scope(app, user, partial(episodes.known_ids, ids=stating), ()) if stating else ()
-        unread = [each for name in stating if name not in read_before for each in statements[name]]
-        effects = await self._effects(app, user, unread)
+        effects = await self._effects(app, user, [each for _, stated in new for each in stated])
 
         def add(connection: Connection) -> tuple[Scope, int]:
             scope = scopes.claim(connection, app, user)

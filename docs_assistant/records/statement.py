@@ -15,6 +15,8 @@ class Statement:
     topic: str = ""
     """The kind of thing that it is about, such as `editor`."""
     value: str = ""
+    ends: str = ""
+    """The value that it says no longer holds."""
     is_change: bool = False
     """Whether it is put as news or as a correction."""
     only_ends: bool = False

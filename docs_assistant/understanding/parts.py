@@ -1,5 +1,6 @@
 """From the labels of a message's segments to its `Interpretation`."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,6 +37,7 @@ _PLAIN = {
 _NOT_THE_SETUP = ("name", "role", "team", "employer", "manager", "people", "location", "timezone", "hours", "style")
 _SUBJECT_CHARS = 300
 _SHORT_REPLY_WORDS = 6
+_MOST_FACT_WORDS = 30
 _EDGES = " \n,;:-–—"
 
 
@@ -45,10 +47,16 @@ def statement(segment: Segment) -> Statement:
         topic=segment.topic,
         value=next((each.text for each in segment.marked(Mark.V)), ""),
         is_change=segment.chance(Label.FIX, Label.END) >= LIKELY,
+        ends=next((each.text for each in segment.marked(Mark.OLD)), ""),
         only_ends=segment.label is Label.END,
-        points_back=segment.topic == "last",
+        points_back=_points_back(segment),
         is_private=segment.chance(Label.PRIVATE) >= POSSIBLE or syntax.looks_private(segment.text),
     )
+
+
+def _points_back(segment: Segment) -> bool:
+    """One that names the old value says by that what it is about."""
+    return segment.topic == "last" and not segment.marked(Mark.OLD)
 
 
 @dataclass
@@ -71,7 +79,7 @@ class Message:
         readings = self._readings(question)
         stands_alone = not any(each.intent is Intent.FOLLOW_UP and each.confidence >= LIKELY for each in readings)
         setting = " ".join(
-            each.text for each in self._statements if each.topic not in _NOT_THE_SETUP and each.text not in question
+            each.text for each in self._statements if each.topic not in _NOT_THE_SETUP and each.value not in question
         )
         subject = one_line(f"{setting} {question}", _SUBJECT_CHARS) if stands_alone else ""
         return Interpretation((*parts, *readings), question, self._statements, setting, subject)
@@ -101,7 +109,9 @@ class Message:
         chances = {intent: lead.chance(*labels) for intent, labels in _READINGS.items()}
         if self._corrects_question(lead):
             chances = {Intent.DOCS_QUESTION: 1.0, Intent.FOLLOW_UP: 1.0}
-        elif self.situation.has_piped_input:
+        elif syntax.has_error_code(question):  # another code is another subject
+            chances[Intent.FOLLOW_UP] = 0
+        if self.situation.has_piped_input:
             chances = {Intent.DOCS_QUESTION: 1.0}
         own = [Part(Intent.OWN_SETUP, span.text, span.chance, span.topic) for span in lead.marked(Mark.MY)]
         own = own or [Part(Intent.OWN_SETUP, each, POSSIBLE) for each in syntax.possessions(question)]
@@ -109,8 +119,12 @@ class Message:
 
     def _corrects_question(self, segment: Segment) -> bool:
         """As "no wait, staging" does after an answer, unless there is a fact for it to correct."""
-        is_bare_correction = segment.label is Label.FIX and segment.topic == "last"
-        return is_bare_correction and self.situation.follows_answer and not self.situation.follows_fact
+        return (
+            segment.label is Label.FIX
+            and segment.topic == "last"
+            and self.situation.follows_answer
+            and not self.situation.follows_fact
+        )
 
     def _going_on(self) -> Part | None:
         if not self.situation.follows_answer or self.situation.has_piped_input:
@@ -130,12 +144,21 @@ class Message:
         for each in self.segments:
             if each in self._to_forget.values():
                 continue
-            if each.chance(*_LASTING) >= LIKELY and (each.topic != "last" or self.situation.follows_fact):
-                found.append(statement(each))
+            if each.chance(*_LASTING) >= LIKELY and (not _points_back(each) or self.situation.follows_fact):
+                found += [stated] if (stated := statement(each)).value or stated.only_ends or stated.is_change else []
             elif each.chance(*_ASKING) >= LIKELY:
-                named = [span for span in each.marked(Mark.IN) if span.chance >= LIKELY and " " in span.text]
-                found += [Statement(span.text, span.topic) for span in named if not syntax.looks_private(span.text)]
-        return tuple(each for each in found if each.text in self.own_words and not each.is_private)
+                found += [self._in_question(span) for span in each.marked(Mark.IN)[:1] if span.chance >= LIKELY]
+        return tuple(each for each in found if each.text and each.text in self.own_words and not each.is_private)
+
+    def _in_question(self, span: Span) -> Statement:
+        """ "Our Drone pipeline" can stand alone. A name that is only said elsewhere to be the user's cannot."""
+        owned = re.match(r"(?i)(?:my|our) (.+ .+)", span.text)
+        text = span.text if owned else self.text.rstrip(".")
+        is_private = syntax.looks_private(text) or any(each.chance(Label.PRIVATE) >= POSSIBLE for each in self.segments)
+        is_too_long = len(text.split()) > _MOST_FACT_WORDS
+        return Statement(
+            "" if is_too_long else text, span.topic, owned[1] if owned else span.text, is_private=is_private
+        )
 
     @cached_property
     def _to_keep(self) -> list[Segment]:

@@ -1,13 +1,16 @@
 """What a message's form settles, whatever it means: pasted text, numbers, and the look of an address or a sum."""
 
 import re
+from itertools import takewhile
 
 from docs_assistant.text import words
 from docs_assistant.text.version_numbers import NUMBER, UNRELEASED
 
-_MOST_OWN_LINES = 4
+_MOST_OWN_LINES = 8
 _QUOTED = re.compile(r'(?s)```.*?(?:```|$)|"[^"\n]* [^"\n]* [^"\n]*"|“[^”]* [^”]* [^”]*”')
-_OUTPUT = re.compile(r"""^\s|^[>$#\[{|<]|^\d+[-:/]\d|^\w+(?:Error|Exception)\b|^(?:INFO|WARN\w*|ERROR|DEBUG|FATAL)\b""")
+_OUTPUT = re.compile(
+    r"""^\s|^[>$#\[{|<]|^//|^\d+[-:/]\d+[-:/]\d|^\w+(?:Error|Exception)\b|^(?:INFO|WARN\w*|ERROR|DEBUG|FATAL)\b"""
+)
 _PRIVATE = re.compile(r"\w@\w[\w-]*\.[a-z]|(?<![\w.-])\+?\d(?:[ ()-]{0,2}\d){6}(?<!\d{4}-\d\d-\d)|[$€£] ?\d|\[masked ")
 _CARDINALS = ("one", "two", "three", "four", "five")
 _AROUND_A_PICK = ("one", "ones", "only", "number", "forget", "yes")
@@ -16,13 +19,11 @@ _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
 def own_words(message: str) -> str:
     """Without what was pasted or quoted: code, logs, and whatever a line that ends in a colon introduces."""
-    lines = [line for line in _QUOTED.sub("\n", message.strip()).split("\n") if line.strip()]
+    lines = [line for line in _QUOTED.sub("…", message.strip()).splitlines() if line.strip()]
     own = []
-    for line in lines:
-        if _OUTPUT.match(line) and line.strip() + "\n" in message + "\n" and "\n" in message.strip():
-            break
+    for line in takewhile(lambda each: not _OUTPUT.match(each), lines[: 1 if len(lines) > _MOST_OWN_LINES else None]):
         own.append(line)
-        if line.rstrip().endswith(":") or message.strip().count("\n") > 2 * _MOST_OWN_LINES:
+        if line.rstrip().endswith(":"):
             break
     return "\n".join(own)
 
@@ -30,6 +31,10 @@ def own_words(message: str) -> str:
 def looks_private(text: str) -> bool:
     """An e-mail address, a long number, a sum of money or a masked secret."""
     return bool(_PRIVATE.search(text))
+
+
+def has_error_code(text: str) -> bool:
+    return bool(re.search(r"\b[A-Z]{1,5}\d{3,}\b", text))
 
 
 def version_in(text: str, product: str) -> str | None:

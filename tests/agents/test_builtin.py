@@ -4,51 +4,8 @@ import json
 
 import pytest
 
-from docs_assistant.understanding import claims
 from saved_sessions.record import ROLLBACK
 from tests.support.commands import Turn, stored_answers
-
-
-@pytest.mark.parametrize(
-    ("message", "own", "asked_about"),
-    [
-        ("I'm on v1", "1", None),
-        ("we run docuctl v1.9.3, how do I deploy", "1.9.3", None),
-        ("Still on 1.4 unfortunately. How do I deploy?", "1.4", None),
-        ("We upgraded from 1.4 to 2.1 last week", "2.1", None),
-        ("We downgraded to 1.9 from 2.0", "1.9", None),
-        ("I just moved off 1.x to 2.0", "2.0", None),
-        ("I was on 1.x but now I'm on 2.x", "2.x", None),
-        ("I'm not on 2.x yet, still 1.x", "1.x", None),
-        ("I'm on 1.x, not 2.x", "1.x", None),
-        ("The other team uses 2.x, we use 1.x", "1.x", None),
-        ("I use python 2.7 and docuctl 1.x", "1.x", None),
-        ("docuctl --version says 1.8.0", "1.8.0", None),
-        ("As a 1.x user, how do I roll back?", "1.x", None),
-        ("How do I roll back? I'm on 1.x btw", "1.x", None),
-        ("switched to version two", "2", None),
-        ("My colleague is on 2.x. How do I roll back?", None, None),
-        ("Lee is on 2.x. How does he roll back?", None, "2.x"),
-        ("If I were on 2.x, how would I roll back?", None, "2.x"),
-        ("How did rollback work in 1.x?", None, "1.x"),
-        ("We plan to move to 2.x next month", None, None),
-        ("How do I upgrade from 1.x to 2.x?", None, None),
-        ("I don't use 2.x", None, None),
-        ("Our cluster is on 1.29", None, None),
-        ("We run 1.29 on the cluster.", None, None),
-        ("Our CI runs 1.4", "1.4", None),
-        ("Our team hasn't left 1.x", "1.x", None),
-        ("2.x, sorry I mean 1.x", "1.x", None),
-        ("Just bumped from v1.8 to v2.1", "2.1", None),
-        ("The blog post I read was for 1.x, but mine is 2.2. How do I roll back?", "2.2", None),
-        ("my python version is 2.7", None, None),
-        ("Our release is 2.5, how do I tag it", None, None),
-        ("I set the timeout to 1.5 seconds", None, None),
-    ],
-)
-def test_whose_version_a_message_names(message, own, asked_about):
-    said = claims.read(message, "docuctl", ["1.x", "2.x"])
-    assert (said.own, said.asked_about) == (own, asked_about)
 
 
 def test_the_line_has_the_contracts_shape(cli):

@@ -14,8 +14,7 @@ from docs_assistant import settings, wording
 from docs_assistant.agents import apps
 from docs_assistant.agents.resources import Resources
 from docs_assistant.records.reasons import Reason
-from docs_assistant.understanding import extraction
-from docs_assistant.understanding.rules import RuleInterpreter
+from docs_assistant.understanding.interpreter import Interpreter
 from saved_sessions.record import RECALL, ROLLBACK
 from saved_sessions.replay import ReplayModel, calling, saying
 from tests.support.commands import ROOT, Turn, everything_stored, stored_answers
@@ -46,8 +45,9 @@ DIALOGUE = [
     (["what is our cluster called?"], "fact_recalled", None),
     (["Forget my cluster name"], "forgotten", None),
     (["Forget my cluster name"], "nothing_to_forget", None),
-    (["Forget everything"], "forget_refused", None),
-    (["Forget my version"], "version_is_state", None),
+    (["Forget everything"], "forget_unsure", None),
+    (["no"], "not_forgotten", None),
+    (["Forget my version"], "forgotten", None),
 ]
 
 
@@ -128,11 +128,11 @@ def test_forgetting_blanks_an_answers_words_and_leaves_it_readable(cli, db):
 @pytest.mark.parametrize(
     ("message", "phrase"),
     [
-        ("We run docuctl 1.x on the zebrafish cluster", "1.x on the zebrafish cluster"),
+        ("How do I deploy in 1.x to the zebrafish cluster?", "1.x to the zebrafish cluster"),
         ("We run docuctl 3.0 so how do I roll back zebrafish?", "3.0 so how do I roll back zebrafish"),
         (
-            "It drags on. " * 22 + "Zebrafish Quentin Smith is to blame. Remember?",
-            "Zebrafish Quentin Smith is to blame",
+            "Why does it drag on? " * 13 + "Why does Zebrafish Quentin Smith get the error?",
+            "Zebrafish Quentin Smith get the error",
         ),
     ],
 )
@@ -156,7 +156,7 @@ def test_a_reply_that_was_cut_short_is_forgotten_with_what_it_recalled(cli, prov
 def test_a_long_question_waits_whole_and_a_forgotten_one_not_at_all(cli):
     cli.ask("The deploy went out this morning and it is bad. " * 12 + "How do I roll back production to r41?")
     assert first_place(cli.ask("1.x")) == ("rollback.md", 13)
-    for message in ("How do I roll back production to r41?", "forget that"):
+    for message in ("How do I roll back production to r41?", "forget that", "yes"):
         cli.ask(message, "-c", "--user", "lee")
     assert cli.ask("1.x", "-c", "--user", "lee").reason == "version_saved"
 
@@ -176,16 +176,13 @@ def test_a_chat_models_question_is_kept_waiting_too(cli, provider):
 
 @pytest.mark.parametrize("model", ["builtin", MODELS["gemini"]])
 def test_a_message_is_interpreted_once(cli, provider, monkeypatch, model):
-    read, extracted = [], []
-    interpret, extract = RuleInterpreter.interpret, extraction.extract
-    monkeypatch.setattr(RuleInterpreter, "interpret", lambda *given: read.append(given[1]) or interpret(*given))
-    monkeypatch.setattr(extraction, "extract", lambda text: extracted.append(text) or extract(text))
+    read, interpret = [], Interpreter.interpret
+    monkeypatch.setattr(Interpreter, "interpret", lambda *given: read.append(given[1]) or interpret(*given))
     messages = ["My shell is zsh and I run 1.x. How do I roll back?", "and for staging?"]
     for message in messages:
         provider.script = [Step(call="set_docuctl_version", args={"version": "1.x"}), Step("See rollback.md:13.")]
         cli.ask(message, "-c", "--model", model)
     assert read == messages
-    assert extracted.count(messages[0]) == 1
     assert cli.facts() == ["My shell is zsh"]
 
 

@@ -5,7 +5,6 @@ from datetime import datetime
 import pytest
 
 from docs_assistant.memory import periods
-from docs_assistant.understanding.extraction import extract
 from tests.support.commands import sql
 from tests.support.providers import MODELS, Step
 
@@ -30,8 +29,9 @@ NO_FACT = [
 
 
 @pytest.mark.parametrize("message", NO_FACT)
-def test_doubtful_and_private_things_are_not_extracted(message):
-    assert extract(message) == []
+def test_doubtful_and_private_things_are_not_extracted(cli, message):
+    cli.ask(message)
+    assert cli.facts() == []
 
 
 def test_a_role_is_recalled_replaced_and_kept_as_history(cli, db):

@@ -66,15 +66,21 @@ def examples(messages: Sequence[Message], encoder: Encoder | None, chance: rando
 
 def story_examples(stories: Sequence[Story], encoder: Encoder | None, chance: random.Random) -> list[StoryExample]:
     cores = [[(sign, _core(message)) for sign, message in story] for story in stories]
-    lines = iter(examples([(core,) for story in cores for _, core in story], encoder, chance))
+    lines = iter(examples([core for story in cores for _, core in story], encoder, chance))
     return [
-        StoryExample("".join(sign for sign, _ in story), [next(lines) for _ in story], list(_pairs(story)))
+        StoryExample(
+            "".join(sign for sign, _ in story),
+            [next(lines) for _ in story],
+            list(_pairs([(sign, core[0]) for sign, core in story])),
+        )
         for story in cores
     ]
 
 
-def _core(message: Message) -> Part:
-    return next((part for part in message if part.label in _PART_OF_A_STORY), message[0])
+def _core(message: Message) -> Message:
+    if any(part.marked(Mark.IN) for part in message):
+        return message
+    return (next((part for part in message if part.label in _PART_OF_A_STORY), message[0]),)
 
 
 def _pairs(story: list[tuple[str, Part]]) -> Iterator[Pair]:

@@ -19,7 +19,7 @@ Weights = dict[str, np.ndarray]
 
 _LENGTHS = (8, 14, 24, 64)  # texts are padded to one of these, so that few shapes are compiled
 _WORDS_IN_BATCH = 768
-_STORY_LENGTH, _STORY_LINES, _STORY_PAIRS = 16, 64, 192
+_STORY_LENGTH, _STORY_LINES, _STORY_PAIRS = 16, 56, 176
 _DROPOUT, _WORD_DROPOUT, _SMOOTHING = 0.12, 0.12, 0.02
 _RATE, _DECAY = 2.5e-3, 0.12
 
@@ -101,7 +101,7 @@ def _loss(weights, key, inputs: Inputs, targets: Targets, pairs: Pair | None = N
         return loss
     fact, later = (jax.tree.map(lambda each, at=at: each[at], (inputs, tagged)) for at in pairs[:2])
     bearings, effects = network.compare(fact, later)
-    return 0.5 * loss + 2 * (_surprise(bearings, pairs.bearing) + _surprise(effects, pairs.effect)).mean()
+    return 0.3 * loss + 2 * (_surprise(bearings, pairs.bearing) + _surprise(effects, pairs.effect)).mean()
 
 
 def _surprise(logits, right, smoothing=_SMOOTHING):
@@ -137,7 +137,7 @@ def _story_batch(stories: list[StoryExample], chance: random.Random) -> tuple[In
 def unrelated(stories: Sequence[StoryExample], most_lines: int) -> list[Pair]:
     """Lines of different stories and on different topics, by their places among all the stories' lines."""
     lines = [
-        (number, sign, line.message[0].topic)
+        (number, sign, line.targets.topics.max())
         for number, story in enumerate(stories)
         for sign, line in zip(story.signs, story.lines, strict=True)
     ][:most_lines]
@@ -145,7 +145,7 @@ def unrelated(stories: Sequence[StoryExample], most_lines: int) -> list[Pair]:
         Pair(at, later_at, *((Bearing.APART, UNKNOWN) if later[1] in "QNXY" else (UNKNOWN, Effect.NONE)))
         for at, fact in enumerate(lines)
         for later_at, later in enumerate(lines)
-        if fact[1] in "FRKS" and fact[0] != later[0] and later[2] not in (fact[2], "last")
+        if fact[1] in "FRKS" and fact[0] != later[0] and later[2] not in (fact[2], TOPICS.index("last"))
     ]
 
 

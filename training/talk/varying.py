@@ -1,16 +1,17 @@
 """More examples from those that were written: typed another way, or two to a message."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 from docs_assistant.understanding.labels import Label, Mark
-from training.talk.markup import PRODUCT, Message, Part, Run
+from training.talk.markup import PRODUCT, Message, Part, Run, Story
 
 _SYLLABLES = "ka lo mi ter zan vel dor pix qua ro bel nu fy sto grid hub kit ly ops flow".split()  # noqa: SIM905
 _PLAIN_NAMES = "relay forge harbor beacon ledger anchor draft pilot compass prism".split()  # noqa: SIM905
 _JOINS = (". ", ". ", ", ", ", ", " ", " - ", "\n", "; ")
 _TELLING = {Label.FACT, Label.FIX, Label.VER, Label.ASIDE, Label.PRIVATE, Label.OTHER, Label.FORGET, Label.END}
+_TOOLS = ("language", "framework", "editor", "os", "packages", "database", "containers", "iac", "network")
 _ASKING = {Label.DOCS, Label.SELF, Label.PAST}
 
 
@@ -42,6 +43,56 @@ def rare(messages: list[Message]) -> list[Message]:
     return [each for each in messages if min(counts[part.label] for part in each) < len(messages) / len(Label)]
 
 
+def of_other_tools(messages: list[Message], chance: random.Random) -> list[Message]:
+    """Each claim to run a version of the product, made about some other tool instead."""
+    parts = [part for message in messages for part in message]
+    tools = [
+        (name, part.topic) for part in parts if part.topic in _TOOLS for name in part.marked(Mark.V) if name.isalpha()
+    ]
+    made = []
+    for message in messages:
+        claims = [part for part in message if part.marked(Mark.OWN)]
+        if len(claims) == 1 and claims[0].label is Label.VER and len(message) < 3 and tools:
+            name, topic = chance.choice(tools)
+            name = name.lower() if chance.random() < 0.6 else name
+            is_named = PRODUCT in claims[0].text
+            runs = [
+                replace(run, text=run.text.replace(PRODUCT, name))
+                if run.mark is not Mark.OWN
+                else Run(
+                    run.text if is_named else chance.choice((f"{name} {run.text}", f"{run.text} of {name}")), Mark.V
+                )
+                for run in claims[0].runs
+            ]
+            made.append(tuple(Part(Label.FACT, topic, tuple(runs)) if part in claims else part for part in message))
+    return made
+
+
+def retold(stories: list[Story], chance: random.Random) -> list[Story]:
+    """Each story with other values of the same topics and length, and half of its lines typed another way."""
+    values = defaultdict(list)
+    for part in (part for story in stories for _, message in story for part in message):
+        for value in part.marked(Mark.V):
+            values[part.topic, _look(value)].append(value)
+
+    def with_other_values(message: Message, swapped: dict[str, str]) -> Message:
+        def edit(run: Run) -> str:
+            others = values.get((message[-1].topic, _look(run.text)))
+            if run.mark not in (Mark.V, Mark.OLD) or not others:
+                return run.text
+            return swapped.setdefault(run.text.lower(), chance.choice(others))
+
+        return _edited(message, edit)
+
+    made = []
+    for story in stories:
+        swapped: dict[str, str] = {}
+        # A repeat may say the value in other words, and would then no longer be one.
+        lines = [(sign, with_other_values(message, swapped)) for sign, message in story if sign != "S"]
+        made.append([(sign, retyped(message, chance) if chance.random() < 0.5 else message) for sign, message in lines])
+    return made
+
+
 def joined(messages: list[Message], count: int, chance: random.Random) -> list[Message]:
     """A statement or a request, beside a question or another statement."""
     single = [each for each in messages if len(each) == 1 and each[0].topic != "last" and len(each[0].text) < 90]
@@ -56,6 +107,10 @@ def joined(messages: list[Message], count: int, chance: random.Random) -> list[M
         join = "? " if first[0].label in _ASKING and join != "\n" and chance.random() < 0.7 else join
         made.append(_ending(first, join) + second)
     return made
+
+
+def _look(value: str) -> tuple[int, bool, bool]:
+    return len(value.split()), value.isalpha(), value[0].isdecimal()
 
 
 def _slipped(text: str, chance: random.Random) -> str:

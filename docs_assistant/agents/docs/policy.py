@@ -72,7 +72,7 @@ def _answer(turn: DocsTurn, question: Question) -> Script:
     is_about_self = meant.confidence(Intent.ABOUT_SELF, Intent.ABOUT_PROFILE) >= is_personal / 2
     if is_about_self and (near := personal.near_miss(turn.told)):
         return near
-    if is_personal < SURE and from_docs.status is Status.UNCERTAIN:
+    if from_docs.status is Status.UNCERTAIN and (is_personal < SURE or not turn.is_gap):
         return from_docs
     return Answer(reason=Reason.NEVER_TOLD if is_about_self else Reason.NOT_REMEMBERED)
 

@@ -13,7 +13,7 @@ from docs_assistant.records.answer import Answer, Recollection
 from docs_assistant.records.reasons import Reason
 from docs_assistant.records.statement import LIKELY, SURE
 from docs_assistant.text.strings import one_line
-from docs_assistant.understanding import referring
+from docs_assistant.understanding import referring, syntax
 
 _LATEST_EPISODES = 12
 _DIGESTED_EPISODES = 200
@@ -40,7 +40,7 @@ def exchange(turn: DocsTurn, *, is_doubtful: bool) -> Generator[Step, Any, Answe
     period = periods.find(question, time.time())
     if not referring.subject_terms(period.rest if period else question):  # "what was your last answer?"
         said = [each for each in exchanges if not each.is_note]
-        return said[-1].as_answer() if said and not is_doubtful else None
+        return said[0 if syntax.places_in(question) == [1] else -1].as_answer() if said and not is_doubtful else None
     found = recollection.best(exchanges, question, turn.resources.interpreter, SURE if is_doubtful else LIKELY)
     return found.as_answer() if found else None
 

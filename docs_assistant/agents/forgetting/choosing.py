@@ -24,6 +24,10 @@ _SESSIONS_READ = 10
 _SAID_CHARS = 1000
 
 
+Scored = list[tuple[float, Forgettable]]
+"""Each item with the chance that it is meant."""
+
+
 @dataclass(frozen=True)
 class Choice:
     items: tuple[Forgettable, ...] = ()
@@ -47,31 +51,25 @@ class Chooser:
             case "last" if not request.value:
                 return await self._what_came_before()
             case "talk":
-                return await self._messages(request)
-        facts = await self._facts(request)
-        if facts.is_clear:
-            return facts
-        messages = await self._messages(request)
-        return messages if messages.is_clear or not facts.items else facts
+                return _best(await self._messages(request), request)
+        return _best([*await self._facts(request), *await self._messages(request)], request)
 
-    async def _facts(self, request: Statement) -> Choice:
-        if request.value:  # then no other value is meant, though the one that is may be history by now
+    async def _facts(self, request: Statement) -> Scored:
+        if request.value:  # the fact that holds it may be history by now
             holding = [each for each in await self._known() if _holds(each.wordings, request.value)]
             holding = [each for each in holding if not each.ended_at] or holding
-            compared = [await self._meant(each.text, request) for each in holding[:_MESSAGES_READ]]
             if holding:
-                return _best(list(zip(compared, map(_fact, holding), strict=False)), is_named=True)
+                return [(await self._meant(each.text, request), _fact(each)) for each in holding[-_MESSAGES_READ:]]
         matches = await self.memory.matching_facts(self.app, self.user, request.text)
-        choice = _best([(each.relevance, _fact(each.fact)) for each in matches])
-        return Choice(choice.items) if request.value else choice
+        return [(each.relevance, _fact(each.fact)) for each in matches]
 
-    async def _messages(self, request: Statement) -> Choice:
+    async def _messages(self, request: Statement) -> Scored:
         """From the stored sessions too, since memory does not take what is private."""
         found = [each.item for each in await self.memory.search(self.app, self.user, request.value or request.text)]
         said = {each.invocation_id: (each.text, each.at) for each in found if _is_users(each)}
         said |= await self.memory.read(sessions.past_turns, self.user, self.app, _SESSIONS_READ)
         said.pop(self.turn.invocation_id, None)
-        wanted, facts = set(words.terms(request.text)), {each.text for each in await self._known()}
+        wanted, facts = set(words.terms(request.text)), [text for each in await self._known() for text in each.wordings]
         nearest = sorted(said, key=lambda turn: (len(wanted & set(words.terms(said[turn][0]))), said[turn][1]))
         scored = []
         for turn in nearest[-_MESSAGES_READ:]:
@@ -79,10 +77,13 @@ class Chooser:
             for part, asks in await asyncio.to_thread(self.turn.resources.interpreter.things_said, text):
                 is_named = not request.value or _holds([part.text], request.value)
                 is_in_question = asks and not request.value and request.topic != "talk"
-                if is_named and not is_in_question and part.text not in facts and BLANK not in part.text:
+                is_a_fact = any(
+                    part.text.lower() in each.lower() or each.lower() in part.text.lower() for each in facts
+                )
+                if is_named and not (is_in_question or is_a_fact or part.only_ends) and BLANK not in part.text:
                     item = Forgettable(kind="message", id=turn, said=part.text[:_SAID_CHARS], on=day(at))
                     scored.append((await self._meant(part.text, request), item.but(value=part.value)))
-        return _best(scored, is_named=bool(request.value))
+        return scored
 
     async def _what_came_before(self) -> Choice:
         """For "forget that". After a question it may only mean "never mind"."""
@@ -108,14 +109,28 @@ class Chooser:
         return (await asyncio.to_thread(self.memory.reader.compare, text, request.text)).meant
 
 
-def _best(scored: list[tuple[float, Forgettable]], *, is_named: bool = False) -> Choice:
-    """Each item comes with the chance that it is meant. One whose value the request names needs less of that."""
-    ranked = sorted(scored, key=lambda each: -each[0])
-    listed = [each for each in ranked if each[0] >= POSSIBLE] or (ranked if is_named else [])
-    rivals = [chance for chance, _ in listed[1:] if chance >= LIKELY]
-    is_clear = bool(listed) and not rivals and listed[0][0] >= (POSSIBLE if is_named else LIKELY)
-    is_clear &= len(listed) == 1 or (bool(listed) and listed[0][0] >= SURE)
-    return Choice(tuple(item for _, item in listed[: 1 if is_clear else _MOST_LISTED]), is_clear)
+def _best(scored: Scored, request: Statement) -> Choice:
+    """Of the items that may be meant, those that have most of the request's words go first. One is clear if it alone
+    has so many, and is either likely or holds the value that the request names."""
+    asked = set(words.terms(request.text))
+
+    def is_named(item: Forgettable) -> bool:
+        return bool(request.value) and _holds([item.said], request.value)
+
+    def shared(item: Forgettable) -> int:
+        return len(asked & set(words.terms(item.said)))
+
+    listed = [each for each in scored if each[0] >= POSSIBLE or is_named(each[1])]
+    listed.sort(key=lambda each: (-shared(each[1]), -each[0]))
+    if not listed:
+        return Choice()
+    (chance, best), others = listed[0], listed[1:]
+    has_rival = any(shared(item) == shared(best) and (other >= LIKELY or chance < SURE) for other, item in others)
+    has_rival |= any(other >= LIKELY > chance for other, _ in others)
+    is_likely = chance >= POSSIBLE and is_named(best) if request.value else chance >= LIKELY
+    if is_likely and not has_rival:
+        return Choice((best,), is_clear=True)
+    return Choice(tuple(item for _, item in listed[:_MOST_LISTED]))
 
 
 def _fact(fact: Fact) -> Forgettable:

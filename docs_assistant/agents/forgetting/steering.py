@@ -11,9 +11,10 @@ from docs_assistant.agents import builtin
 from docs_assistant.agents.concluding import reply_with
 from docs_assistant.agents.forgetting import tool
 from docs_assistant.agents.turn import Turn
+from docs_assistant.records import names
 from docs_assistant.records.answer import Answer
 from docs_assistant.records.reasons import Reason
-from docs_assistant.records.statement import LIKELY, POSSIBLE
+from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE
 from docs_assistant.settings import BUILTIN
 from docs_assistant.understanding.interpretation import Intent
 
@@ -23,7 +24,7 @@ _TOOL = tool.forget.__name__
 async def steer(callback_context: CallbackContext, llm_request: LlmRequest) -> LlmResponse | None:
     """A `before_model_callback`."""
     turn = Turn.find(callback_context)
-    if not turn or turn.message.startswith("/"):
+    if not turn:
         return None
     if turn.forgetting:
         if not turn.has_more_to_answer:
@@ -50,7 +51,10 @@ async def _request(context: CallbackContext, least: float) -> str | None:
     is_for_the_docs = await asyncio.to_thread(turn.is_for_the_docs, request.text)
     if is_for_the_docs and turn.interpretation.asks < LIKELY:
         turn.interpretation = turn.interpretation.asking(request.text)
-    if request.confidence >= LIKELY and not is_for_the_docs:
+    if request.topic == "version" and turn.interpretation.has(Intent.VERSION_CLAIM):  # "forget 2.x, I am on 1.x"
+        return None
+    # To another agent, words that match nothing may be the answer to a quiz, or a note.
+    if request.confidence >= (LIKELY if turn.app == names.DOCS else SURE) and not is_for_the_docs:
         return request.text
     return request.text if (await tool.chosen(context, request.text)).is_clear else None
 
