@@ -109,6 +109,13 @@ def numbered(connection: Connection, scope: Scope, numbers: list[int]) -> dict[i
     return dict(_select(connection, scope, "key IN :keys", keys=[scope.key(Kind.EPISODE, each) for each in numbers]))
 
 
+def texts(connection: Connection, scope: Scope, numbers: list[int], most_chars: int) -> dict[int, str]:
+    """How each of these episodes starts."""
+    query = f"SELECT key, substr(text, 1, {most_chars}) FROM assistant_episodes WHERE key IN :keys"
+    rows = run(connection, query, keys=[scope.key(Kind.EPISODE, each) for each in numbers])
+    return {key - scope.key(Kind.EPISODE): text for key, text in rows}
+
+
 def of_session(connection: Connection, scope: Scope, session_id: str) -> dict[int, Episode]:
     return dict(_select(connection, scope, "scope = :scope AND session_id = :name", scope=scope.id, name=session_id))
 

@@ -1,5 +1,6 @@
 """The stretch of time that a query names: "last week", "in May 2024", "3 days ago"."""
 
+import math
 import re
 from datetime import datetime, timedelta
 from typing import NamedTuple
@@ -36,11 +37,12 @@ class Period(NamedTuple):
     """Counted back from now, which nearly always means the time of the conversation itself."""
 
 
-def find(query: str, now: float) -> Period | None:
-    """Days and weeks are the user's local ones."""
+def find(query: str, now: float, last_said: float = math.inf) -> Period | None:
+    """Days and weeks are the user's local ones. A month without a year is the last such up to `last_said`."""
     text = query.lower()
     today = datetime.fromtimestamp(now).replace(hour=0, minute=0, second=0, microsecond=0)
-    for is_relative, found in ((False, _dated(text, today)), (True, _relative(text, today))):
+    latest = datetime.fromtimestamp(min(max(last_said, 0), now))
+    for is_relative, found in ((False, _dated(text, latest)), (True, _relative(text, today))):
         if found:
             match, start, end = found
             return Period(start.timestamp(), end.timestamp(), text.replace(match[0], " "), is_relative)
@@ -73,7 +75,7 @@ def _relative(text: str, today: datetime) -> tuple[re.Match[str], datetime, date
     return None
 
 
-def _dated(text: str, today: datetime) -> tuple[re.Match[str], datetime, datetime] | None:
+def _dated(text: str, latest: datetime) -> tuple[re.Match[str], datetime, datetime] | None:
     match = next(filter(None, (pattern.search(text) for pattern in _DATES)), None)
     if not match:
         return None
@@ -82,7 +84,7 @@ def _dated(text: str, today: datetime) -> tuple[re.Match[str], datetime, datetim
         if not name:
             return match, datetime(int(year or 0), 1, 1), datetime(int(year or 0) + 1, 1, 1)
         month = int(name) if name.isdecimal() else [each[:3] for each in _MONTHS].index(name[:3]) + 1
-        start = datetime(int(year) if year else today.year - (month > today.month), month, int(day or 1))
+        start = datetime(int(year) if year else latest.year - (month > latest.month), month, int(day or 1))
     except ValueError:
         return None
     return match, start, start + timedelta(1) if day else (start + timedelta(31)).replace(day=1)

@@ -190,17 +190,16 @@ class Memory:
         store, encoder = await self._vector_store(), await self.embeddings.load()
         if store and (search.scope.model, search.scope.embedded) != (store.model, search.scope.episodes):
             await self._catch_up(search.scope, _EMBEDDING_BATCH)
-        vector = await asyncio.to_thread(encoder.embed_query, search.text) if encoder else None
+        meaning = None
+        if store and encoder and search.subject:
+            meaning = recall.Meaning(await asyncio.to_thread(encoder.read_query, search.text), store)
 
         def find(connection: Connection, scope: Scope) -> list[Found]:
             if scope.id != search.scope.id:  # the user was erased meanwhile, and that id may now be someone else's
                 return []
-            similarities = (
-                store.similarities(connection, search.scope, vector) if store and vector is not None else None
-            )
             ended = [fact for fact in facts.every(connection, scope, history=True) if fact.ended_at]
             found = []
-            for episode in recall.rank(connection, search, similarities, 2 * MAX_RESULTS):
+            for episode in recall.rank(connection, search, meaning, 2 * MAX_RESULTS):
                 outdated = [fact.text for fact in ended if _says(episode, fact)]
                 asks = words.has_question(episode.text[:_MAX_QUERY_CHARS])
                 is_the_query = asks and words.words(episode.text) == words.words(query)

@@ -1,9 +1,11 @@
 """Episodes' embeddings: in pgvector where the server has it, otherwise in blocks that numpy scans."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sqlalchemy import Connection
 
 from docs_assistant.database.core import run, run_many, table_names
@@ -15,7 +17,10 @@ from docs_assistant.memory.scopes import Kind, Scope
 
 _BLOCKS = "assistant_vectors"
 _NEAREST = 2000
+_PGVECTOR_HEADER_BYTES = 4
 _REPLY_CHARS = 240  # a reply's opening gives its meaning, and embedding the rest would slow every turn
+
+_Numbered = Iterator[tuple[int, NDArray[Any]]]
 
 
 @dataclass(frozen=True)
@@ -58,11 +63,12 @@ class VectorStore:
         scope.model, scope.embedded = self.model, done
         scopes.save(connection, scope)
 
+    def has_vectors(self, scope: Scope) -> bool:
+        return scope.model == self.model and scope.embedded > 0
+
     def similarities(self, connection: Connection, scope: Scope, query: Floats) -> Floats:
-        """One for each episode; NaN where there is no vector yet."""
-        result = np.full(scope.episodes, np.nan, np.float32)
-        if scope.model != self.model:
-            return result
+        """One for each episode; 0, as for unrelated texts, where there is no vector yet or pgvector left it out."""
+        result = np.zeros(scope.episodes, np.float32)
         if not self.pgvector:
             row = np.dtype((np.int8, self.dimensions))
             for place, rows in blocks.read(connection, _BLOCKS, scope.id, scope.embedded, row):
@@ -71,10 +77,32 @@ class VectorStore:
         nearest = f"""SELECT key - :first, embedding <#> CAST(CAST(:query AS text) AS vector) AS distance
             FROM {PGVECTOR_TABLE} WHERE key >= :first AND key < :end ORDER BY distance LIMIT {_NEAREST}"""
         span = {"first": scope.key(Kind.EPISODE), "end": scope.key(Kind.EPISODE, scope.embedded)}
-        if found := run(connection, nearest, query=_literal(query), **span).all():
-            result[: scope.embedded] = min(-found[-1][1], 0.1)
-            result[[number for number, _ in found]] = [-distance for _, distance in found]
+        found = run(connection, nearest, query=_literal(query), **span).all()
+        result[[number for number, _ in found]] = [-distance for _, distance in found]
         return result
+
+    def vectors(self, connection: Connection, scope: Scope, numbers: list[int]) -> Floats:
+        """A row for each of these episodes; zeros where there is no vector yet."""
+        result = np.zeros((len(numbers), self.dimensions), np.float32)
+        rows = {number: row for row, number in enumerate(numbers) if number < scope.embedded}
+        read = self._from_pgvector if self.pgvector else self._from_blocks
+        for number, vector in read(connection, scope, list(rows)):
+            result[rows[number]] = vector
+        return ranking.normalized(result)
+
+    def _from_pgvector(self, connection: Connection, scope: Scope, numbers: list[int]) -> _Numbered:
+        query = f"SELECT key, vector_send(embedding) FROM {PGVECTOR_TABLE} WHERE key IN :keys"
+        for key, data in run(connection, query, keys=[scope.key(Kind.EPISODE, each) for each in numbers]):
+            yield key - scope.key(Kind.EPISODE), np.frombuffer(data, ">f4", offset=_PGVECTOR_HEADER_BYTES)
+
+    def _from_blocks(self, connection: Connection, scope: Scope, numbers: list[int]) -> _Numbered:
+        query = f"SELECT number, data FROM {_BLOCKS} WHERE scope = :scope AND number IN :wanted"
+        wanted = sorted({number // blocks.ROWS for number in numbers})
+        stored = dict(run(connection, query, scope=scope.id, wanted=wanted).all())
+        for number in numbers:
+            block, row = divmod(number, blocks.ROWS)
+            if data := stored.get(block, b"")[row * self.dimensions : (row + 1) * self.dimensions]:
+                yield number, np.frombuffer(data, np.int8)
 
 
 def remove(connection: Connection, scope: Scope, numbers: Sequence[int]) -> None:

@@ -10,7 +10,9 @@ from google.genai import types
 
 from benchmarks.recall import recall_at_10
 from docs_assistant import DatabaseMemoryService
-from docs_assistant.memory import recall
+from docs_assistant.inference.weights import recall as weights
+from training import recall as trainer
+from training.remembering import fitting, histories
 
 OWN_SET = json.loads(Path(__file__).with_name("memories.json").read_text())
 OWNER = {"app_name": "shop", "user_id": "dana"}
@@ -44,13 +46,51 @@ async def test_recall_on_our_own_set(db, model, embeddings):
     assert await below(db, model) == {}
 
 
-@pytest.mark.parametrize(("model", "evidence"), [(None, "_meaning_evidence"), ("off", "_word_evidence")])
-async def test_the_floors_notice_a_score_that_is_turned_round(model, evidence, embeddings, monkeypatch):
-    usual = getattr(recall, evidence)
-    monkeypatch.setattr(recall, evidence, lambda *given: (-usual(*given)[0], usual(*given)[1]))
+@pytest.mark.parametrize("model", FLOORS)
+async def test_the_floors_notice_a_score_that_is_turned_round(model, embeddings, monkeypatch):
+    usual = weights.load(by_meaning=model is None)
+    turned = usual.model_copy(update={"second_pass": {name: -weight for name, weight in usual.second_pass.items()}})
+    monkeypatch.setattr(weights, "load", lambda by_meaning: turned)
     assert await below(":memory:", model)
 
 
 async def test_recall_on_long_conversations(large_sets, embeddings):
     async with DatabaseMemoryService(":memory:") as service:
-        assert await recall_at_10(service, json.loads((large_sets / "locomo.json").read_text())["conversations"]) >= 81
+        assert await recall_at_10(service, json.loads((large_sets / "locomo.json").read_text())["conversations"]) >= 85
+
+
+def made_up_conversation(name, pets):
+    turns = [
+        {"id": f"D{day}:{at}", "speaker": ("Ana", "Ben")[at], "text": text}
+        for day, pet in enumerate(pets)
+        for at, text in enumerate([f"I adopted a {pet} yesterday.", "That is lovely news!"])
+    ]
+    sessions = [
+        {"id": f"D{day}", "date": f"2023-05-{day + 1:02}T12:00:00", "turns": turns[2 * day : 2 * day + 2]}
+        for day in range(len(pets))
+    ]
+    questions = [{"question": f"When did Ana get a {pet}?", "evidence": [f"D{day}:0"]} for day, pet in enumerate(pets)]
+    return {"id": name, "sessions": sessions, "questions": questions}
+
+
+def test_the_trainer_is_repeatable_and_leaves_each_conversation_out_of_its_own_fit(monkeypatch, capsys):
+    conversations = [made_up_conversation("a", ["cat", "dog", "newt"]), made_up_conversation("b", ["hen", "goat"])]
+    Path("long.json").write_text(json.dumps({"conversations": conversations}))
+    Path("short.jsonl").write_text("\n".join(histories.SHORT_FILE.read_text().splitlines()[:4]))
+    monkeypatch.setattr(histories, "SHORT_FILE", Path("short.jsonl"))
+    fit, fitted_on = fitting.fit, []
+
+    def watched(connection, examples, *rest):
+        fitted_on.append({each.history.user for each in examples})
+        return fit(connection, examples, *rest)
+
+    monkeypatch.setattr(fitting, "fit", watched)
+    trainer.main(["long.json", "--keywords", "--output", "one.json"])
+    trainer.main(["long.json", "--keywords", "--output", "two.json", "--no-report"])
+    assert Path("one.json").read_text() == Path("two.json").read_text()
+    assert weights.RecallFit.model_validate_json(Path("one.json").read_text()).first_pass["words_nearby"] > 0
+    assert [fitted_on[0] - each for each in fitted_on[1:3]] == [
+        {"conversation a", "user 0", "user 2"},
+        {"conversation b", "user 1", "user 3"},
+    ]
+    assert "recall@10" in capsys.readouterr().out
