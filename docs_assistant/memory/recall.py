@@ -46,7 +46,8 @@ def _latest(search: Search) -> Places:
         is_wanted &= spoken_by(line, search.speakers)
     if search.period:
         is_wanted &= search.in_period(line)
-    return line.numbers[is_wanted].take(np.argsort(line.traits["at"][is_wanted], kind="stable")[::-1])
+    oldest_first = np.argsort(line.traits["at"][is_wanted], kind="stable")
+    return np.asarray(line.numbers[is_wanted][oldest_first[::-1]])
 
 
 def _on_subject(connection: Connection, evidence: Evidence, fit: RecallFit) -> Places:

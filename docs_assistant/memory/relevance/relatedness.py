@@ -6,8 +6,6 @@ from docs_assistant.inference.weights.recall import Columns, Gate, chances
 from docs_assistant.memory.relevance.shortlist import Shortlist
 from docs_assistant.memory.relevance.timeline import Features, Flags
 
-_OF_EPISODES_ONLY = ("memory_size", "meaning_against_best")
-
 
 def admitted(found: Shortlist, gate: Gate) -> Flags:
     """A message with every term of the subject is always found. Once anything is, one term in or beside it will do."""
@@ -56,8 +54,8 @@ def features(found: Shortlist, memory_sizes: tuple[int, int]) -> Features:
 
 
 def highest(columns: Columns) -> dict[str, float]:
-    """What the shortlist as a whole is judged by. A good match is no less believable in a larger memory."""
-    return {name: float(column.max()) for name, column in columns.items() if name not in _OF_EPISODES_ONLY}
+    """What the shortlist as a whole is judged by."""
+    return {name: float(column.max()) for name, column in columns.items()}
 
 
 def _terms_beside(found: Shortlist) -> Flags:
