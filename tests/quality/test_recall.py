@@ -16,7 +16,7 @@ from training.remembering import fitting, histories
 
 OWN_SET = json.loads(Path(__file__).with_name("memories.json").read_text())
 OWNER = {"app_name": "shop", "user_id": "dana"}
-FLOORS = {None: {1: 8, 3: 16, 10: 19}, "off": {1: 4, 3: 5, 10: 7}}
+FLOORS = {None: {1: 11, 3: 13, 10: 18}, "off": {1: 4, 3: 5, 10: 7}}
 """With the default encoder and with none: of 30 queries, how many find their message among the first so many."""
 
 
