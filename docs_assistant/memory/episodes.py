@@ -99,10 +99,11 @@ def remove(connection: Connection, scope: Scope, doomed: dict[int, Episode]) -> 
 
 
 def traits(connection: Connection, scope: Scope) -> NDArray[np.void]:
-    result = np.zeros(scope.episodes, TRAITS)
-    for place, rows in blocks.read(connection, _TRAITS_TABLE, scope.id, scope.episodes, TRAITS):
+    row = np.dtype((np.void, TRAITS.itemsize))  # copied whole, which is far faster than field by field
+    result = np.zeros(scope.episodes, row)
+    for place, rows in blocks.read(connection, _TRAITS_TABLE, scope.id, scope.episodes, row):
         result[place] = rows
-    return result
+    return result.view(TRAITS)
 
 
 def numbered(connection: Connection, scope: Scope, numbers: list[int]) -> dict[int, Episode]:

@@ -60,8 +60,8 @@ def _sentence_matches(found: Shortlist) -> Features:
     phrases = np.array([len(pairs & {pair for each in own for pair in pairwise(each.terms)}) for own in matching])
     return {
         "words_in_one_sentence": np.array([max((held([each]) for each in own), default=0) for own in matching]),
-        "words_stated": held_where(lambda each: not each.asks),
-        "words_asked_before": line.neighbour(held_where(lambda each: each.asks), -1),
+        "words_stated": held_where(lambda each: not words.is_question(each.text)),
+        "words_asked_before": line.neighbour(held_where(lambda each: words.is_question(each.text)), -1),
         "words_in_first_person": held_where(lambda each: _FIRST_PERSON.search(each.text)),
         "words_in_second_person": about_you,
         "words_in_second_person_before": line.neighbour(about_you, -1),

@@ -21,7 +21,6 @@ _READ_CHARS = 600  # of each message, so that long ones cannot slow a search; th
 class Sentence(NamedTuple):
     text: str
     terms: list[str]
-    asks: bool
 
 
 class Shortlist:
@@ -83,4 +82,4 @@ class Shortlist:
 
 
 def _sentences(text: str) -> list[Sentence]:
-    return [Sentence(each, words.terms(each), words.is_question(each)) for each in words.sentences(text)]
+    return [Sentence(each, words.terms(each)) for each in words.sentences(text)]
