@@ -99,14 +99,22 @@ def remove(connection: Connection, scope: Scope, doomed: dict[int, Episode]) -> 
 
 
 def traits(connection: Connection, scope: Scope) -> NDArray[np.void]:
-    result = np.zeros(scope.episodes, TRAITS)
-    for place, rows in blocks.read(connection, _TRAITS_TABLE, scope.id, scope.episodes, TRAITS):
+    row = np.dtype((np.void, TRAITS.itemsize))  # copied whole, which is far faster than field by field
+    result = np.zeros(scope.episodes, row)
+    for place, rows in blocks.read(connection, _TRAITS_TABLE, scope.id, scope.episodes, row):
         result[place] = rows
-    return result
+    return result.view(TRAITS)
 
 
 def numbered(connection: Connection, scope: Scope, numbers: list[int]) -> dict[int, Episode]:
     return dict(_select(connection, scope, "key IN :keys", keys=[scope.key(Kind.EPISODE, each) for each in numbers]))
+
+
+def texts(connection: Connection, scope: Scope, numbers: list[int], most_chars: int) -> dict[int, str]:
+    """How each of these episodes starts."""
+    query = f"SELECT key, substr(text, 1, {most_chars}) FROM assistant_episodes WHERE key IN :keys"
+    rows = run(connection, query, keys=[scope.key(Kind.EPISODE, each) for each in numbers])
+    return {key - scope.key(Kind.EPISODE): text for key, text in rows}
 
 
 def of_session(connection: Connection, scope: Scope, session_id: str) -> dict[int, Episode]:
