@@ -12,6 +12,7 @@ from google.genai import types
 SHORT_FILE = Path(__file__).parent.parent / "memories.jsonl"
 _START = datetime(2024, 1, 1, 12).timestamp()
 _DAY = 86_400
+_JOINED = 4
 _UNRELATED_PER_CONVERSATION = 60
 
 
@@ -30,6 +31,7 @@ class History:
     is_long: bool
     fold: int
     """Histories of one fold are left out of a fit together."""
+    is_joined: bool = False
 
 
 def load(locomo: Path, seed: int) -> list[History]:
@@ -43,7 +45,15 @@ def load(locomo: Path, seed: int) -> list[History]:
         unrelated = [query for each in short if each.fold == fold for query in each.queries if not query.evidence]
         unrelated = chance.sample(unrelated, min(len(unrelated), _UNRELATED_PER_CONVERSATION))
         long.append(replace(history, queries=history.queries + unrelated))
-    return long + short
+    folds = [[each for each in short if each.fold == fold] for fold in range(len(conversations))]
+    return long + short + [_joined(own[at : at + _JOINED]) for own in folds for at in range(0, len(own), _JOINED)]
+
+
+def _joined(users: list[History]) -> History:
+    """A memory of middling size, as somebody's who uses several products."""
+    sessions = {name: events for each in users for name, events in each.sessions.items()}
+    queries = [query for each in users for query in each.queries]
+    return History(f"{users[0].user} and others", sessions, queries, False, users[0].fold, is_joined=True)
 
 
 def _long(conversation: dict, fold: int) -> History:

@@ -28,7 +28,9 @@ def figures(outcomes: list[Outcome]) -> None:
     for each in long:
         groups.setdefault(each.example.history.user, []).append(each)
     groups["long conversations"] = long
-    groups["short memories"] = [each for each in outcomes if not each.example.history.is_long]
+    for each in outcomes:
+        if not (history := each.example.history).is_long:
+            groups.setdefault("several products" if history.is_joined else "short memories", []).append(each)
     print(f"{'':20}  queries  recall@10  first right  finds nothing  entries  unrelated  finds nothing")
     for name, own in groups.items():
         print(f"{name:20}{_row(own)}")
