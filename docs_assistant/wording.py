@@ -80,6 +80,7 @@ SENTENCES: dict[str, str] = {
     "opening_one": "`docs-assistant show N` opens one in full.",
     # From memory; the causes of an outdated answer go by their kind
     "fact": "You told me {when}: “{said}”.",
+    "perhaps": "Perhaps you mean this.",
     "told_on": "on {on}",
     "told_here": "earlier in this session",
     "near_miss": "You have not told me that.",
@@ -237,6 +238,9 @@ def _from_memory(answer: Answer, room: int) -> str:
         case Reason.NEAR_MISS:
             hint = abridged(first.hint, 2 * _QUESTION_WORDS)
             return f"{SENTENCES['near_miss']} {_told('nearest' if hint else 'nearest_unquoted', first, hint)}"
+        case Reason.UNSURE_RECALL:
+            reason = Reason.CONVERSATION_RECALLED if first.was_question else Reason.FACT_RECALLED
+            return _introduced(SENTENCES["perhaps"], _from_memory(answer.but(reason=reason), room), answer)
         case Reason.NOTE_RECALLED:
             title = abridged(first.said, _HEADING_WORDS)
             return _introduced(SENTENCES["note"].format(title=title, on=first.on), first.reply, None)

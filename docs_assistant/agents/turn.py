@@ -6,13 +6,14 @@ Loads no ADK, so that the command line can read the tools' signatures quickly.
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, Self
 
 from docs_assistant.errors import InputError
 from docs_assistant.records import names
 from docs_assistant.records.reasons import Reason
-from docs_assistant.records.statement import LIKELY, POSSIBLE
+from docs_assistant.records.statement import POSSIBLE, SURE
+from docs_assistant.understanding import syntax
 from docs_assistant.understanding.interpretation import Intent, Interpretation, Situation
 
 if TYPE_CHECKING:
@@ -104,10 +105,15 @@ class Turn:
         if picked := {int(each.text) for each in meant.every(Intent.CHOICE) if each.text}:
             items = tuple(item for number, item in enumerate(offered.items, 1) if number in picked)
             return offered.but(items=items) if len(items) == len(picked) else None
-        again = sum(each.confidence for each in meant.every(Intent.FORGET, 0) if each.topic in ("last", "all"))
-        return (
-            offered if meant.confidence(Intent.YES) + again >= LIKELY and not meant.has(Intent.NO, POSSIBLE) else None
-        )
+        again = sum(each.confidence for each in meant.every(Intent.FORGET, 0) if each.topic == "last")
+        has_conditions = meant.has(Intent.NO, POSSIBLE) or syntax.places_in(self.message)  # "yes, but keep 2"
+        return offered if meant.confidence(Intent.YES) + again >= SURE and not has_conditions else None
+
+    def drop_history(self) -> None:
+        """After forgetting, since the turn's copies of what was said are not blanked."""
+        meant = self.interpretation
+        self.history, self.facts = [], None
+        self.interpretation = replace(meant, setting="", subject=meant.subject and (meant.question or ""))
 
     def lasting_memory(self) -> Memory:
         if not self.memory:
@@ -125,9 +131,9 @@ class Turn:
         return ""
 
     @property
-    def has_more_to_answer(self) -> bool:
-        """Besides a request to forget."""
-        return False
+    def besides_forgetting(self) -> str:
+        """What else the message asks or states that needs seeing to."""
+        return ""
 
     def is_for_the_docs(self, request: str) -> bool:
         """Whether what sounds like a request to forget is about something that the product does. This blocks."""
@@ -141,8 +147,9 @@ class Turn:
             answer = answer.but(
                 forgotten=self.forgetting.forgotten, to_forget=self.forgetting.to_forget, recalled=recalled
             )
+        has_stated = self.may_remember and any(not each.only_ends for each in meant.statements)
         return answer.but(
-            has_facts=bool(meant.statements) or answer.reason in (Reason.FACT_SAVED, Reason.FACT_RECALLED),
+            has_facts=has_stated or answer.reason in (Reason.FACT_SAVED, Reason.FACT_RECALLED),
             is_private=meant.has(Intent.PRIVATE) and not meant.has(Intent.REMEMBER),
         )
 

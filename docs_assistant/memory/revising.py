@@ -4,13 +4,15 @@ import re
 import secrets
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 
 from sqlalchemy import Connection
 
 from docs_assistant.memory import facts
 from docs_assistant.memory.facts import Fact, Source
 from docs_assistant.memory.scopes import Scope
-from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE, Comparison, FactReader, Statement
+from docs_assistant.records.statement import LIKELY, SURE, Comparison, FactReader, Statement
+from docs_assistant.text import words
 
 Effects = dict[tuple[str, str], Comparison]
 """By the texts of a fact and of a later statement. A pair that is not here has nothing to do with each other."""
@@ -19,6 +21,7 @@ HEARD = "extracted"
 _HEARD_CONFIDENCE = 0.7
 _MOST_WORDINGS = 10
 _MOST_RIVALS = 3
+_JUST_NOW_SECONDS = 3600
 
 
 def effects_on(earlier: Sequence[tuple[str, str]], statement: Statement, reader: FactReader) -> Effects:
@@ -33,7 +36,7 @@ def learn(connection: Connection, scope: Scope, statement: Statement, source: So
     if repeated := next((fact for fact in current if _repeats(statement, fact, effect[fact.id])), None):
         return _merge(connection, scope, repeated, statement, source)
 
-    replaced, is_bare = _replaced(statement, current, effect), statement.topic == "last"
+    replaced, is_bare = _replaced(statement, source.at, current, effect), statement.topic == "last"
     name = source.id or "f" + secrets.token_hex(4)
     topic = next((fact.topic for fact in replaced if fact.topic), facts.new_topic(statement.topic, name))
     for fact in replaced:
@@ -63,26 +66,42 @@ def learn(connection: Connection, scope: Scope, statement: Statement, source: So
 
 def superseded(arrived: Sequence[Fact], present: Sequence[Fact], reader: FactReader) -> list[tuple[Fact, Fact]]:
     """Pairs of an older fact and the newer that replaces it, one from each side."""
+
+    @cache
+    def kind(text: str) -> str:
+        return reader.read_fact(text).topic
+
     known, found = {fact.id for fact in present}, []
     for new in (each for each in arrived if not each.ended_at and each.id not in known):
-        rivals = [each for each in present if not each.ended_at and each.kind == new.kind and each.topic != new.topic]
+        rivals = [
+            each
+            for each in present
+            if not each.ended_at and each.topic != new.topic and kind(each.text) == kind(new.text)
+        ]
         for rival in rivals[-_MOST_RIVALS:]:
             older, newer = sorted((rival, new), key=lambda each: each.made_at)
             found += [(older, newer)] if reader.compare(older.text, newer.text).replaces >= SURE else []
     return found
 
 
-def _replaced(statement: Statement, current: list[Fact], effect: dict[str, Comparison]) -> list[Fact]:
+def _replaced(statement: Statement, at: float, current: list[Fact], effect: dict[str, Comparison]) -> list[Fact]:
     """On less than certainty, only what is put as a change ends a fact, and only one."""
     ranked = sorted(current, key=lambda fact: -effect[fact.id].replaces)
     if statement.points_back and current:
         last = max(fact.used_at for fact in current)
-        return [fact for fact in ranked if fact.used_at == last][:1]
+        return [fact for fact in ranked if fact.used_at == last > at - _JUST_NOW_SECONDS][:1]
     sure = [fact for fact in ranked if effect[fact.id].replaces >= SURE]
-    named = [fact for fact in ranked if statement.ends and _wording(statement.ends) == _wording(fact.value)]
     likely = [fact for fact in ranked if effect[fact.id].replaces >= LIKELY]
-    of_its_kind = [fact for fact in ranked if fact.kind == statement.topic and effect[fact.id].replaces >= POSSIBLE]
-    return sure or ((named or likely or of_its_kind)[:1] if statement.is_change else [])
+    if not statement.is_change:  # "I never deploy on Fridays" needs no cue to contradict a fact about Fridays
+        return sure or [fact for fact in likely if fact.value and _wording(fact.value) == _wording(statement.value)][:1]
+    named = [fact for fact in ranked if statement.ends and _wording(statement.ends) == _wording(fact.value)]
+    subject = _subject(statement.text, statement.value)
+    alike = [fact for fact in ranked if fact.kind == statement.topic and _subject(fact.text, fact.value) == subject]
+    return sure or (named or likely or alike)[:1]
+
+
+def _subject(text: str, value: str) -> set[str]:
+    return set(words.terms(text)) - set(words.terms(value)) - {"now"}
 
 
 def _repeats(statement: Statement, fact: Fact, effect: Comparison) -> bool:

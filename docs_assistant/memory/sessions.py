@@ -97,7 +97,9 @@ def past_messages(connection: Connection, user: str, app: str, session_count: in
     ]
 
 
-def past_turns(connection: Connection, user: str, app: str, session_count: int) -> dict[str, tuple[str, float]]:
+def past_turns(
+    connection: Connection, user: str, app: str, session_count: int = 2**31 - 1
+) -> dict[str, tuple[str, float]]:
     """What the user typed in their latest sessions, and when its session was last used, by invocation."""
     return {
         event.invocation: (event.texts[0], session.updated_at)

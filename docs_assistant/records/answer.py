@@ -110,7 +110,6 @@ class Forgettable(Record):
     """A fact's, or a message's invocation."""
     said: str = ""
     value: str = ""
-    on: str = ""
 
 
 class Confirmation(Record):

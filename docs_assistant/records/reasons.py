@@ -72,6 +72,7 @@ class Reason(StrEnum):
     CONVERSATION_RECALLED = "conversation_recalled", Status.ANSWERED, Kind.RECALL
     NOTE_RECALLED = "note_recalled", Status.ANSWERED, Kind.RECALL
     DIGEST = "digest", Status.ANSWERED, Kind.RECALL
+    UNSURE_RECALL = "unsure_recall", Status.UNCERTAIN, Kind.RECALL
     NEAR_MISS = "near_miss", Status.UNCERTAIN, Kind.RECALL
     ANSWER_OUTDATED = "answer_outdated", Status.ANSWERED, Kind.RECALL
     NOT_REMEMBERED = "not_remembered", Status.NOT_FOUND, Kind.RECALL

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 from docs_assistant.inference import weights
 from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.inference.encoder import Encoder
 from docs_assistant.inference.weights import networks
-from docs_assistant.records.statement import Comparison, Statement
+from docs_assistant.records.statement import SURE, Comparison, Statement
 from docs_assistant.settings import DEFAULT_EMBEDDINGS
 from docs_assistant.text import words
 from docs_assistant.text.gist import gist
@@ -23,6 +24,13 @@ _REPLIES = (Label.MORE, Label.EXAMPLE, Label.PICK, Label.WRONG, Label.YES, Label
 _TOLD = (Label.FACT, Label.FIX, Label.OTHER, Label.ASIDE, Label.PRIVATE, Label.DOCS, Label.FOLLOW)
 
 
+class Said(NamedTuple):
+    statement: Statement
+    asks: bool
+    is_passing: bool
+    """As a joke, a plan or a supposition is."""
+
+
 class Interpreter:
     """Its calls block, so async code makes them in a thread."""
 
@@ -34,24 +42,28 @@ class Interpreter:
         text = gist(message).strip()
         if not text:
             return Interpretation((Part(Intent.DOCS_QUESTION, ""),), "")
-        if bare := _bare_number(text, situation):
+        if bare := _bare_reply(text, situation):
             return bare
         segments = self._reader.segments(text, situation.product)
         return parts.Message(text, segments, syntax.own_words(message), situation).interpretation()
 
     def leans_back(self, message: str, product: str) -> bool:
         """Whether it makes sense only as the next thing in a conversation, as "more" and "no wait, make that 8" do."""
+        if not message.strip():
+            return False
         segments = self._reader.segments(message.strip(), product)
         telling = [each for each in segments if each.label is not Label.CHAT]
         points_back = any(each.topic == "last" and each.label in (Label.FIX, Label.FORGET) for each in telling)
         replies = bool(telling) and all(each.label in _REPLIES for each in telling)
-        return points_back or replies or bool(segments and syntax.places_in(message) and syntax.only_picks(message))
+        return points_back or replies or _bare_reply(message.strip(), Situation(awaits_choice=True)) is not None
 
-    def things_said(self, message: str) -> list[tuple[Statement, bool]]:
-        """The parts of an earlier message that tell or ask the docs something, each with whether it asks."""
-        segments = self._reader.segments(gist(clip(message, _READ_CHARS)))
-        asking = (Label.DOCS, Label.FOLLOW)
-        return [(parts.statement(each), each.label in asking) for each in segments if each.label in _TOLD]
+    def things_said(self, message: str) -> list[Said]:
+        """The parts of an earlier message that tell something, or ask the docs."""
+        return [
+            Said(parts.statement(each), each.label in (Label.DOCS, Label.FOLLOW), each.chance(Label.ASIDE) >= SURE)
+            for each in self._reader.segments(gist(clip(message, _READ_CHARS)))
+            if each.label in _TOLD
+        ]
 
     def read_fact(self, text: str) -> Statement:
         if not text.strip():
@@ -88,13 +100,22 @@ class Interpreter:
         return Reader(networks.load(networks.file_of(self._fitted_for)).named, self._encoder)
 
 
-def _bare_number(text: str, situation: Situation) -> Interpretation | None:
-    """A number alone has no words to go by: it means what the last reply left open."""
-    if text.isdecimal() and len(text) == 1 and (situation.awaits_choice or situation.follows_answer):
-        choice = Part(Intent.CHOICE, text), Part(Intent.FOLLOW_UP, text)
-        return Interpretation(choice, None if situation.awaits_choice else "")
+def _bare_reply(text: str, situation: Situation) -> Interpretation | None:
+    """A number, a yes or a no alone has no words to go by: it means what the last reply left open."""
+    word = text.rstrip(".!?").lower()
+    if word in ("yes", "y", "no", "n"):
+        is_yes = word[0] == "y"
+        offered = (
+            [Part(Intent.VERSION_CLAIM, situation.offered_version)] if is_yes and situation.offered_version else []
+        )
+        return Interpretation((Part(Intent.YES if is_yes else Intent.NO, text), *offered))
+    if situation.awaits_choice and syntax.only_picks(text):
+        return Interpretation(tuple(Part(Intent.CHOICE, str(each)) for each in syntax.places_in(text)))
+    if situation.follows_answer and syntax.only_picks(word) and word.isdecimal():
+        return Interpretation((Part(Intent.CHOICE, word), Part(Intent.FOLLOW_UP, text)), "")
     version = syntax.version_in(text, situation.product) if situation.has_versions else None
-    has_its_look = text[0] in "vV" or not text.isalnum()  # "2" and "two" could be anything
-    if version and (situation.awaits_version or (has_its_look and version[0].isdecimal())):
+    has_its_look = word.startswith("v") or not word.isalnum()  # "2" and "two" could be anything
+    is_stated = has_its_look and not text.endswith("?") and not situation.awaits_choice
+    if version and (situation.awaits_version or (is_stated and version[0].isdecimal())):
         return Interpretation((Part(Intent.VERSION_CLAIM, version),))
     return None

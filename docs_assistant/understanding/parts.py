@@ -35,6 +35,7 @@ _PLAIN = {
     Intent.NO: (Label.NO, Label.DROP),
 }
 _NOT_THE_SETUP = ("name", "role", "team", "employer", "manager", "people", "location", "timezone", "hours", "style")
+_FOLLOW_UP_ODDS = 8  # the examples have an eighth as many as other questions; after an answer, both are as likely
 _SUBJECT_CHARS = 300
 _SHORT_REPLY_WORDS = 6
 _MOST_FACT_WORDS = 30
@@ -89,7 +90,9 @@ class Message:
         """The segments that ask something. Failing those, the ones that may."""
         free = [each for each in self.segments if each not in self._to_keep and not self._is_version_reply(each)]
         likely = [each for each in free if each.chance(*_ASKING) >= LIKELY or self._corrects_question(each)]
-        return likely or [each for each in free if each.chance(*_ASKING) >= POSSIBLE]
+        return likely or [
+            each for each in free if each.chance(*_ASKING) >= POSSIBLE or syntax.has_error_code(each.text)
+        ]
 
     def _question(self) -> str | None:
         """With any remark that may well belong to it."""
@@ -111,6 +114,10 @@ class Message:
             chances = {Intent.DOCS_QUESTION: 1.0, Intent.FOLLOW_UP: 1.0}
         elif syntax.has_error_code(question):  # another code is another subject
             chances[Intent.FOLLOW_UP] = 0
+        elif self.situation.follows_answer:
+            more = (_FOLLOW_UP_ODDS - 1) * chances[Intent.FOLLOW_UP]
+            chances |= {intent: chances[intent] + more for intent in (Intent.DOCS_QUESTION, Intent.FOLLOW_UP)}
+            chances = {intent: chance / (1 + more) for intent, chance in chances.items()}
         if self.situation.has_piped_input:
             chances = {Intent.DOCS_QUESTION: 1.0}
         own = [Part(Intent.OWN_SETUP, span.text, span.chance, span.topic) for span in lead.marked(Mark.MY)]
@@ -166,14 +173,20 @@ class Message:
         request = next((each for each in self.segments if each.label is Label.KEEP), None)
         if not request or request.text not in self.own_words:
             return []
-        stated = [each for each in self.segments if each.label in _STATING]
+        stated = [each for each in self.segments if each.label in _STATING and each not in self._to_forget.values()]
         following = [each for each in self.segments if each.start > request.start and not each.text.endswith("?")]
-        return [each for each in stated or following if each.label not in (Label.VER, Label.CHAT, Label.KEEP)]
+        return [
+            each for each in stated or following if each.label not in (Label.VER, Label.CHAT, Label.KEEP, Label.FORGET)
+        ]
 
     def _requests(self) -> Iterator[Part]:
-        own = [each for each in self.segments if each.text.split("\n")[0][:20] in self.own_words]
+        own = [each for each in self.segments if syntax.is_own(each.text, self.own_words)]
         if self._to_keep:
-            yield Part(Intent.REMEMBER, self.text[self._to_keep[0].start : self._to_keep[-1].end].strip(_EDGES))
+            first, last = self._to_keep[0], self._to_keep[-1]
+            between = [each for each in self.segments if first.start <= each.start <= last.start]
+            kept = [each for each in between if each in self._to_keep or each.label is Label.CHAT]
+            text = self.text[first.start : last.end] if kept == between else " ".join(each.text for each in kept)
+            yield Part(Intent.REMEMBER, text.strip(_EDGES))
         elif own:  # so that a chat model may read it as one
             yield Part(Intent.REMEMBER, "", max(each.chance(Label.KEEP) for each in own))
         for each in own:
@@ -193,18 +206,18 @@ class Message:
         }
 
     def _plain(self) -> Iterator[Part]:
-        for each in (segment for segment in self.segments if segment not in self._to_forget.values()):
+        for each in self.segments:
+            if each in self._to_forget.values() or (each in self._asking and syntax.has_error_code(each.text)):
+                continue
             yield from (Part(intent, each.text, each.chance(*labels)) for intent, labels in _PLAIN.items())
             if each.label in _STATING and syntax.looks_private(each.text) and "[masked " not in each.text:
                 yield Part(Intent.PRIVATE, each.text)
-        if self.situation.awaits_choice and syntax.only_picks(self.text):
-            yield from (Part(Intent.CHOICE, str(place)) for place in syntax.places_in(self.text))
 
     def _versions(self) -> Iterator[Part]:
         situation = self.situation
         if situation.awaits_version and self.segments[-1].label is Label.DUNNO:
             yield Part(Intent.VERSION_UNKNOWN, self.text)
-        if situation.offered_version and self.segments[0].chance(Label.YES) >= LIKELY:
+        if situation.offered_version and self.segments[0].chance(Label.YES) >= SURE:
             yield Part(Intent.VERSION_CLAIM, situation.offered_version)
         stating = [
             each for each in self.segments if each.label is not Label.FORGET and each not in self._to_forget.values()
@@ -214,6 +227,11 @@ class Message:
             if span.mark is Mark.OWN:
                 yield Part(Intent.VERSION_CLAIM, version, 1.0 if self._is_version_reply(segment) else span.chance)
                 break
+        else:  # to "which version?", the one number of a reply that asks nothing is probably it
+            numbers = {syntax.version_in(each, situation.product) for each in self.text.split() if "." in each[:-1]}
+            if situation.awaits_version and len(numbers := numbers - {None}) == 1 and not self._asking:
+                is_about_another = any(each.label in (Label.OTHER, Label.FACT) for each in self.segments)
+                yield Part(Intent.VERSION_CLAIM, numbers.pop() or "", LIKELY if is_about_another else SURE)
         asked = {version for _, span, version in marked if span.mark is Mark.FOR}
         if len(asked) == 1:
             yield Part(Intent.VERSION_MENTION, asked.pop())

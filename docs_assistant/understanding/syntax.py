@@ -3,17 +3,16 @@
 import re
 from itertools import takewhile
 
-from docs_assistant.text import words
 from docs_assistant.text.version_numbers import NUMBER, UNRELEASED
 
 _MOST_OWN_LINES = 8
 _QUOTED = re.compile(r'(?s)```.*?(?:```|$)|"[^"\n]* [^"\n]* [^"\n]*"|“[^”]* [^”]* [^”]*”')
 _OUTPUT = re.compile(
-    r"""^\s|^[>$#\[{|<]|^//|^\d+[-:/]\d+[-:/]\d|^\w+(?:Error|Exception)\b|^(?:INFO|WARN\w*|ERROR|DEBUG|FATAL)\b"""
+    r"""^\s|^[>$#{|<]|^\[(?!masked )|^//|"""
+    r"""^\d+[-:/]\d+[-:/]\d|^\w+(?:Error|Exception)\b|^(?:INFO|WARN\w*|ERROR|DEBUG|FATAL)\b"""
 )
 _PRIVATE = re.compile(r"\w@\w[\w-]*\.[a-z]|(?<![\w.-])\+?\d(?:[ ()-]{0,2}\d){6}(?<!\d{4}-\d\d-\d)|[$€£] ?\d|\[masked ")
 _CARDINALS = ("one", "two", "three", "four", "five")
-_AROUND_A_PICK = ("one", "ones", "only", "number", "forget", "yes")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
 
@@ -26,6 +25,12 @@ def own_words(message: str) -> str:
         if line.rstrip().endswith(":"):
             break
     return "\n".join(own)
+
+
+def is_own(text: str, own: str) -> bool:
+    """Whether a part of a message begins among its `own_words`."""
+    opening = re.split(r'[\n"“`]', text)[0][:20].strip()
+    return bool(opening) and opening in own
 
 
 def looks_private(text: str) -> bool:
@@ -64,8 +69,12 @@ def places_in(text: str) -> list[int]:
 
 
 def only_picks(text: str) -> bool:
-    """As "1 and 3" and "just the second one" do. "Keep 1, forget 2" says more than its numbers."""
-    return all(word in _AROUND_A_PICK or places_in(word) for word in words.content_words(text))
+    """As "1 and 3" and "just the second one" do. "All but 2" and "1 to 3" say more than their numbers."""
+    place = rf"(?:number |#)?(?:[1-9](?:st|nd|rd|th)?|{'|'.join((*_ORDINALS, *_CARDINALS[1:]))})(?: one)?"
+    pick = rf"(?:(?:just|only) )?(?:the )?{place}"
+    return bool(
+        re.fullmatch(rf"(?i)(?:forget )?{pick}(?:(?:,? and |, ?| ){pick})*(?:,? please| only)?[.!]?", text.strip())
+    )
 
 
 def possessions(text: str) -> list[str]:

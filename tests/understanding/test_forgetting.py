@@ -55,7 +55,9 @@ def test_a_number_picks_what_to_forget_in_another_process(shell):
     assert f"1. “{left}”" in listed
 
 
-@pytest.mark.parametrize("reply", ["keep 1, forget 2", "not 1", "7"])
+@pytest.mark.parametrize(
+    "reply", ["keep 1, forget 2", "not 1", "7", "don't forget 2", "all but 2", "why 2?", "yes, but keep 2"]
+)
 def test_a_reply_that_is_more_than_a_pick_forgets_nothing(cli, reply):
     add(cli, *CLUSTERS)
     cli.ask("Forget our cluster's name")
@@ -99,6 +101,12 @@ def test_a_private_detail_is_forgotten_from_its_session(cli, db):
     assert "prozac" not in everything_stored(db)
 
 
+def test_what_was_forgotten_is_not_recalled_from_the_turns_own_history(cli, db):
+    cli.ask("My manager is Will Ottoline")
+    cli.ask("Forget who my manager is. Who is my manager?", "-c")
+    assert not any(each in everything_stored(db) for each in ("ottoline", "is will"))
+
+
 def test_the_version_is_forgotten_like_a_fact(cli, db):
     cli.ask("I run docuctl 1.x")
     turn = cli.ask("forget which version I run")
@@ -106,12 +114,14 @@ def test_the_version_is_forgotten_like_a_fact(cli, db):
     assert cli.ask("How do I roll back?").reason == "version_matters"
 
 
-def test_everything_goes_only_after_a_yes(cli):
+def test_everything_goes_only_after_a_yes(cli, db):
     cli.ask("I run docuctl 1.x and my shell is zsh")
+    cli.ask("I always take Prozac")
     assert cli.ask("Forget everything you know about me").reason == "forget_unsure"
     assert len(cli.facts()) == 1
     assert "user:docuctl_version" not in cli.ask("yes")["state"]
     assert cli("memory", "export").out == ""
+    assert "prozac" not in everything_stored(db)
 
 
 @pytest.mark.parametrize("model", ["builtin", MODELS["gemini"]])

@@ -66,7 +66,7 @@ def _reason(turn: DocsTurn, reply: str, *, is_cited: bool) -> Reason:
         return Reason.VERSION_AWAITED if asks_version else Reason.STATEMENT
 
     refers_back = meant.confidence(Intent.ABOUT_PAST, Intent.DIGEST) >= SURE
-    is_about_user = turn.recalled_exchanges is not None or meant.confidence(*PERSONAL) >= LIKELY
+    is_about_user = turn.recalled_exchanges is not None or meant.confidence(*PERSONAL) >= SURE
     if refers_back or (is_about_user and not is_cited):
         if asks_version:
             return Reason.NO_VERSION_SAVED

@@ -17,10 +17,11 @@ from docs_assistant.agents.docs.recollection import RecalledExchange
 from docs_assistant.agents.docs.turn import DocsTurn
 from docs_assistant.agents.events import typed_text
 from docs_assistant.agents.memory_service import entry_of
+from docs_assistant.agents.plugins.bounds import bounded_memories
 from docs_assistant.library.query import Question
 from docs_assistant.memory import notes as journal_notes
 from docs_assistant.memory.periods import Period
-from docs_assistant.memory.store import MAX_RESULTS, Found
+from docs_assistant.memory.store import Found
 from docs_assistant.records import names, stored
 from docs_assistant.records.answer import Answer, Basis, Outdated
 from docs_assistant.records.statement import LIKELY
@@ -53,7 +54,7 @@ async def check_recalled(
     noted = await notes(turn, str(args.get("query")))
     turn.recalled_exchanges = [*(turn.recalled_exchanges or ()), *noted, *_paired(entries, found)]
     if noted := await asyncio.to_thread(_fitting, turn, str(args.get("query")), noted):
-        tool_response.memories = [*map(_as_entry, noted), *entries][:MAX_RESULTS]
+        tool_response.memories = bounded_memories([*map(_as_entry, noted), *entries])
     if tool_response.memories or not turn.memory:
         return None
     said = [each for each in await turn.memory.latest(turn.app, turn.user, 3 * _MOST_RECENT) if each.role == "user"]

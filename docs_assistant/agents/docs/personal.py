@@ -35,12 +35,13 @@ def from_messages(turn: DocsTurn, exchanges: list[RecalledExchange]) -> Generato
     nearest = sorted(enumerate(exchanges), key=lambda each: len(wanted & set(words.terms(each[1].message))))
     found = []
     for at, exchange in nearest[-_MESSAGES_READ:]:
-        for part, asks in interpreter.things_said(exchange.message):
+        for part, asks, is_passing in interpreter.things_said(exchange.message):
             is_a_fact = any(each in part.text.lower() or part.text.lower() in each for each in facts)
             if not (is_a_fact or part.only_ends) and BLANK not in part.text and part.text != question:
                 meant, near, *_ = interpreter.compare(part.text, question)
                 # A question says little of whoever asks it.
                 meant, near = (meant * (meant >= SURE), 0) if asks else (meant, near)
+                meant, near = (0, meant + near) if is_passing else (meant, near)
                 found.append(Told(part.text, part.value, exchange.on, tuple(exchange.ids[:1]), at, meant, near))
     return found
 
@@ -54,6 +55,9 @@ def answer(told: list[Told], least: float = LIKELY) -> Answer | None:
 
 
 def near_miss(told: list[Told]) -> Answer | None:
+    """Failing an `answer`. What may be one all the same is given whole."""
+    if guessed := answer(told, (POSSIBLE + LIKELY) / 2):
+        return guessed.but(reason=Reason.UNSURE_RECALL)
     near = [each for each in told if each.meant >= POSSIBLE or each.near + each.meant >= (LIKELY + SURE) / 2]
     return _listing(Reason.NEAR_MISS, [max(near, key=lambda each: (each.meant, each.at))]) if near else None
 

@@ -38,6 +38,8 @@ def respond(turn: DocsTurn, tools: Collection[str]) -> Script:
     if turn.question is None or (noted and noted.reason is Reason.FACT_REFUSED):
         return noted or _acknowledgement(turn)
     answer = yield from _answer(turn, turn.question)
+    if noted and noted.reason is Reason.VERSION_UNSURE and turn.version and answer.version_note:
+        return noted if meant.has(Intent.VERSION_CLAIM) else answer  # the answer is for what may be the wrong one
     # Words that were probably no question count as one only if there is a good answer to them.
     is_aside = meant.question is not None and meant.asks < LIKELY
     if is_aside and answer.status is not Status.ANSWERED:
@@ -67,12 +69,12 @@ def _answer(turn: DocsTurn, question: Question) -> Script:
         return known
     if is_personal < POSSIBLE and turn.memory and (known := (yield from _last_resort(turn, from_docs))):
         return known
-    if is_personal < LIKELY or (is_personal < SURE and from_docs.status is Status.NEEDS_VERSION):
+    if is_personal < LIKELY:
         return from_docs
     is_about_self = meant.confidence(Intent.ABOUT_SELF, Intent.ABOUT_PROFILE) >= is_personal / 2
-    if is_about_self and (near := personal.near_miss(turn.told)):
+    if is_about_self and from_docs.status is not Status.NEEDS_VERSION and (near := personal.near_miss(turn.told)):
         return near
-    if from_docs.status is Status.UNCERTAIN and (is_personal < SURE or not turn.is_gap):
+    if is_personal < SURE or (from_docs.status is Status.UNCERTAIN and not turn.is_gap):
         return from_docs
     return Answer(reason=Reason.NEVER_TOLD if is_about_self else Reason.NOT_REMEMBERED)
 

@@ -11,7 +11,7 @@ from docs_assistant.agents.docs.turn import DocsTurn
 from docs_assistant.memory import periods
 from docs_assistant.records.answer import Answer, Recollection
 from docs_assistant.records.reasons import Reason
-from docs_assistant.records.statement import LIKELY, SURE
+from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE
 from docs_assistant.text.strings import one_line
 from docs_assistant.understanding import referring, syntax
 
@@ -38,18 +38,23 @@ def exchange(turn: DocsTurn, *, is_doubtful: bool) -> Generator[Step, Any, Answe
         exchanges = [each for each in exchanges if each.is_note or each.product == turn.library.site.product]
     question = turn.interpretation.question or ""
     period = periods.find(question, time.time())
+    said = [each for each in exchanges if not each.is_note and not is_doubtful]
+    asks_for_first = syntax.places_in(question) == [1]
     if not referring.subject_terms(period.rest if period else question):  # "what was your last answer?"
-        said = [each for each in exchanges if not each.is_note]
-        return said[0 if syntax.places_in(question) == [1] else -1].as_answer() if said and not is_doubtful else None
-    found = recollection.best(exchanges, question, turn.resources.interpreter, SURE if is_doubtful else LIKELY)
-    return found.as_answer() if found else None
+        return said[0 if asks_for_first else -1].as_answer() if said else None
+    found, chance = recollection.best(exchanges, question, turn.resources.interpreter)
+    if found and chance >= (SURE if is_doubtful else LIKELY):
+        return found.as_answer()
+    guess = said[0] if said and asks_for_first else found if chance >= POSSIBLE and found in said else None
+    answer = guess.as_answer() if guess else None
+    return answer.but(reason=Reason.UNSURE_RECALL) if answer and not answer.outdated else None
 
 
 def note(turn: DocsTurn) -> Generator[Step, Any, Answer | None]:
     question = turn.interpretation.question or ""
     notes = yield from awaited(memory_results.notes(turn, question))
-    found = recollection.best(notes, question, turn.resources.interpreter, SURE)
-    return found.as_answer() if found else None
+    found, chance = recollection.best(notes, question, turn.resources.interpreter)
+    return found.as_answer() if found and chance >= SURE else None
 
 
 def digest(turn: DocsTurn) -> Generator[Step, Any, Answer | None]:
@@ -60,7 +65,8 @@ def digest(turn: DocsTurn) -> Generator[Step, Any, Answer | None]:
         exchanges = yield from awaited(memory_results.latest(turn, _DIGESTED_EPISODES, period))
         exchanges = recollection.with_this_session(exchanges, [] if period else turn.history)
     worth_listing = [each for each in exchanges if each.message and not each.is_note and each.is_of_substance]
-    distinct = list({each.message.casefold(): each for each in worth_listing[::-1]}.values())
+    latest = {each.message.casefold(): each for each in worth_listing}
+    distinct = [each for each in worth_listing[::-1] if each is latest[each.message.casefold()]]
     if len(distinct) < 2:
         return distinct[0].as_answer() if distinct else None
     listed = distinct[:_MOST_IN_DIGEST]

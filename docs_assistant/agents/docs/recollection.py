@@ -112,12 +112,12 @@ def firsthand(exchanges: list[RecalledExchange], interpreter: Interpreter) -> li
 
 
 def best(
-    exchanges: list[RecalledExchange], question: str, interpreter: Interpreter, least: float
-) -> RecalledExchange | None:
-    """The one that the question refers to, if the chance that it refers to any is so high. Of near equals, the latest
-    that was answered from the docs wins."""
+    exchanges: list[RecalledExchange], question: str, interpreter: Interpreter
+) -> tuple[RecalledExchange | None, float]:
+    """The likeliest that the question refers to, and the chance that it refers to any. Of near equals, the latest that
+    was answered from the docs wins."""
     if not exchanges:
-        return None
+        return None, 0
     chances = interpreter.referred_to(question, [(each.message, each.reply) for each in exchanges])
     close = [each for each, chance in zip(exchanges, chances, strict=True) if chance >= SURE * max(chances)]
-    return max(reversed(close), key=lambda each: bool(each.basis)) if sum(chances) >= least else None
+    return max(reversed(close), key=lambda each: bool(each.basis)), sum(chances)

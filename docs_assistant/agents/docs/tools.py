@@ -54,8 +54,11 @@ def version_tool(slug: str) -> Callable[..., dict[str, Any]]:
         """
         turn = DocsTurn.of(tool_context)
         saved = turn.library.checked_version(str(version))
-        if turn.version not in (None, saved) and not turn.interpretation.has(Intent.VERSION_CLAIM, POSSIBLE):
-            raise InputError(f"The user runs {turn.version}, and has not said otherwise. Ask them before changing it.")
+        claimed = turn.library.versions.resolve(turn.interpretation.text(Intent.VERSION_CLAIM, POSSIBLE) or "")
+        # With nothing to overwrite, only a message whose numbers are all something else speaks against the model.
+        is_at_stake = turn.version or (not claimed and any(map(str.isdecimal, turn.message)))
+        if is_at_stake and saved not in (claimed, turn.version):
+            raise InputError(f"The user has not said that they run {saved}. Ask them before saving it.")
         tool_context.state[turn.library.version_key] = saved
         turn.has_noted = True
         return {"saved": saved}

@@ -26,7 +26,7 @@ _PIPED_CHARS = 8000
 _QUERY_CHARS = 500
 _DECLINING = (Reason.DECLINED, Reason.PARTLY_DECLINED)
 _GOING_ON = (Reason.CONTINUED, Reason.NEXT_BEST, Reason.NOTHING_MORE)
-_ASKS_FOR_VERSION = (Reason.VERSION_MATTERS, Reason.VERSION_NOT_COVERED, Reason.VERSION_AWAITED)
+_ASKS_FOR_VERSION = (Reason.VERSION_MATTERS, Reason.VERSION_NOT_COVERED, Reason.VERSION_AWAITED, Reason.VERSION_UNSURE)
 
 
 @dataclass(kw_only=True)
@@ -63,8 +63,16 @@ class DocsTurn(Turn):
         return meant.text(Intent.VERSION_MENTION) or (unsaved and self.library.versions.resolve(unsaved))
 
     @property
-    def has_more_to_answer(self) -> bool:
-        return self.interpretation.asks >= LIKELY and not self.confirmed
+    def besides_forgetting(self) -> str:
+        meant = self.interpretation
+        version, fact = meant.text(Intent.VERSION_CLAIM), meant.text(Intent.REMEMBER)
+        question = meant.question if meant.asks >= LIKELY else None
+        return " ".join(filter(None, (version and f"I run {version}.", fact and f"Remember: {fact}.", question)))
+
+    def drop_history(self) -> None:
+        super().drop_history()
+        for name in ("thread", "waiting", "question", "last_subject"):
+            vars(self).pop(name, None)
 
     @property
     def is_gap(self) -> bool:
@@ -125,6 +133,7 @@ class DocsTurn(Turn):
         meant = self.interpretation
         if meant.question is None:
             names_version = meant.has(Intent.VERSION_CLAIM) or meant.has(Intent.VERSION_MENTION)
+            names_version |= bool(self.waiting and self.waiting.offered and self.version) and meant.has(Intent.NO)
             return Question(self.waiting.question) if self.waiting and names_version else None
         followed = self.last_subject if meant.has(Intent.FOLLOW_UP) and not self.piped else ""
         context = f"{meant.setting} {_gist_of_piped(self.piped) or followed}".strip()
@@ -142,7 +151,7 @@ class DocsTurn(Turn):
         answer = answer.but(subject=self.interpretation.subject)
         if answer.sources and self.library.site.root != BUNDLED_PAGES:
             answer = answer.but(folder=str(self.library.site.root))
-        if self.setup and answer.sources and reason.kind is Kind.ADVICE:
+        if self.setup and answer.sources and not answer.to_forget and reason.kind is Kind.ADVICE:
             setup = Recollection(said=self.setup.text, on=day(self.setup.made_at))
             answer = answer.but(setup=setup, recalled=(*answer.recalled, self.setup.id))
         if reason in _ASKS_FOR_VERSION:
@@ -171,7 +180,7 @@ class DocsTurn(Turn):
         """A question that was waiting already is not copied: it stays with the turn that asked it."""
         asked = self.question.text if self.question and self.interpretation.question is not None else ""
         choices = (answer.pending or self.waiting or Pending(kind="version")).choices
-        return Pending(kind="version", question=asked, choices=choices)
+        return (answer.pending or Pending(kind="version")).but(question=asked, choices=choices)
 
     @cached_property
     def last_subject(self) -> str:
@@ -184,7 +193,7 @@ class DocsTurn(Turn):
         return ""
 
     def _last_cited_pages(self) -> tuple[str, ...]:
-        answer, product = self.history[-1].answer, self.library.site.product
+        answer, product = self.last_answer, self.library.site.product
         return tuple(each.page for each in answer.citations if each.docs in ("", product)) if answer else ()
 
     def _read_again(self, exchange: Exchange) -> Interpretation:

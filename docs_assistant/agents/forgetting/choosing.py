@@ -13,12 +13,13 @@ from docs_assistant.memory.tombstones import Phrases
 from docs_assistant.records.answer import Forgettable
 from docs_assistant.records.names import BLANK
 from docs_assistant.records.reasons import Reason, Status
-from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE, Statement
+from docs_assistant.records.statement import LIKELY, POSSIBLE, Statement
 from docs_assistant.text import words
-from docs_assistant.text.strings import day, one_line
+from docs_assistant.text.strings import one_line
+from docs_assistant.text.vocabulary import TALKING_TERMS
 from docs_assistant.understanding.interpretation import Intent
 
-_MOST_LISTED = 4
+_MOST_LISTED = 3
 _MESSAGES_READ = 8
 _SESSIONS_READ = 10
 _SAID_CHARS = 1000
@@ -46,10 +47,10 @@ class Chooser:
         match topic or request.topic:
             case "all":
                 return Choice((Forgettable(kind="everything"),))
-            case "version" if self.turn.version:
-                return Choice((Forgettable(kind="version", said=self.turn.version),), is_clear=True)
+            case "version":
+                return Choice((Forgettable(kind="version"),), is_clear=True) if self.turn.version else Choice()
             case "last" if not request.value:
-                return await self._what_came_before()
+                return await self._what_came_before(request)
             case "talk":
                 return _best(await self._messages(request), request)
         return _best([*await self._facts(request), *await self._messages(request)], request)
@@ -73,23 +74,24 @@ class Chooser:
         nearest = sorted(said, key=lambda turn: (len(wanted & set(words.terms(said[turn][0]))), said[turn][1]))
         scored = []
         for turn in nearest[-_MESSAGES_READ:]:
-            text, at = said[turn]
-            for part, asks in await asyncio.to_thread(self.turn.resources.interpreter.things_said, text):
+            text, _ = said[turn]
+            for part, asks, _ in await asyncio.to_thread(self.turn.resources.interpreter.things_said, text):
                 is_named = not request.value or _holds([part.text], request.value)
-                is_in_question = asks and not request.value and request.topic != "talk"
+                is_in_question = asks and request.topic != "talk" and self.memory.reader.is_everyday(request.value)
                 is_a_fact = any(
                     part.text.lower() in each.lower() or each.lower() in part.text.lower() for each in facts
                 )
                 if is_named and not (is_in_question or is_a_fact or part.only_ends) and BLANK not in part.text:
-                    item = Forgettable(kind="message", id=turn, said=part.text[:_SAID_CHARS], on=day(at))
+                    item = Forgettable(kind="message", id=turn, said=part.text[:_SAID_CHARS])
                     scored.append((await self._meant(part.text, request), item.but(value=part.value)))
         return scored
 
-    async def _what_came_before(self) -> Choice:
+    async def _what_came_before(self, request: Statement) -> Choice:
         """For "forget that". After a question it may only mean "never mind"."""
         turn = self.turn
-        if said := turn.interpretation.text(Intent.STATEMENT):
-            return Choice((Forgettable(kind="message", id=turn.invocation_id, said=said),), is_clear=True)
+        before = turn.message.partition(request.text)[0]
+        if said := [each.text for each in turn.interpretation.every(Intent.STATEMENT) if each.text in before]:
+            return Choice((Forgettable(kind="message", id=turn.invocation_id, said=said[-1]),), is_clear=True)
         current = [each for each in await self._known() if not each.ended_at]
         last = next((each for each in turn.history[-1:] if BLANK not in each.message), None)
         if not last:
@@ -98,7 +100,8 @@ class Chooser:
         facts = [each for each in current if each.event_id == last.message_id or each.id in recalled]
         message = Forgettable(kind="message", id=last.invocation_id, said=one_line(last.message, _SAID_CHARS))
         was_question = not last.answer or last.answer.status is not Status.NOTED
-        items = tuple(map(_fact, facts[:_MOST_LISTED])) or (message,)
+        version = [Forgettable(kind="version")] if turn.version and turn.version_key in last.changed_state else []
+        items = (*version, *map(_fact, facts))[:_MOST_LISTED] or (message,)
         is_recalled_fact = bool(facts and last.answer and last.answer.reason is Reason.FACT_RECALLED)
         return Choice(items, is_clear=len(items) == 1 and (is_recalled_fact or not was_question))
 
@@ -112,7 +115,7 @@ class Chooser:
 def _best(scored: Scored, request: Statement) -> Choice:
     """Of the items that may be meant, those that have most of the request's words go first. One is clear if it alone
     has so many, and is either likely or holds the value that the request names."""
-    asked = set(words.terms(request.text))
+    asked = set(words.terms(request.text)) - TALKING_TERMS
 
     def is_named(item: Forgettable) -> bool:
         return bool(request.value) and _holds([item.said], request.value)
@@ -120,12 +123,12 @@ def _best(scored: Scored, request: Statement) -> Choice:
     def shared(item: Forgettable) -> int:
         return len(asked & set(words.terms(item.said)))
 
-    listed = [each for each in scored if each[0] >= POSSIBLE or is_named(each[1])]
+    listed = [each for each in scored if each[0] >= POSSIBLE or is_named(each[1]) or shared(each[1])]
     listed.sort(key=lambda each: (-shared(each[1]), -each[0]))
     if not listed:
         return Choice()
     (chance, best), others = listed[0], listed[1:]
-    has_rival = any(shared(item) == shared(best) and (other >= LIKELY or chance < SURE) for other, item in others)
+    has_rival = any(shared(item) == shared(best) and other >= min(chance / 3, LIKELY) for other, item in others)
     has_rival |= any(other >= LIKELY > chance for other, _ in others)
     is_likely = chance >= POSSIBLE and is_named(best) if request.value else chance >= LIKELY
     if is_likely and not has_rival:
@@ -134,7 +137,7 @@ def _best(scored: Scored, request: Statement) -> Choice:
 
 
 def _fact(fact: Fact) -> Forgettable:
-    return Forgettable(kind="fact", id=fact.id, said=fact.text[:_SAID_CHARS], value=fact.value, on=day(fact.made_at))
+    return Forgettable(kind="fact", id=fact.id, said=fact.text[:_SAID_CHARS], value=fact.value)
 
 
 def _holds(texts: list[str], value: str) -> bool:

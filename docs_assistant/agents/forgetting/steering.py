@@ -27,9 +27,9 @@ async def steer(callback_context: CallbackContext, llm_request: LlmRequest) -> L
     if not turn:
         return None
     if turn.forgetting:
-        if not turn.has_more_to_answer:
+        if not turn.besides_forgetting:
             return reply_with(callback_context, turn.forgetting)
-        _leave_only_the_question(turn, llm_request)
+        _leave_only_the_rest(turn, llm_request)
         return None
     if turn.has_begun or _TOOL not in llm_request.tools_dict:
         return None
@@ -59,12 +59,12 @@ async def _request(context: CallbackContext, least: float) -> str | None:
     return request.text if (await tool.chosen(context, request.text)).is_clear else None
 
 
-def _leave_only_the_question(turn: Turn, request: LlmRequest) -> None:
+def _leave_only_the_rest(turn: Turn, request: LlmRequest) -> None:
     """The history, the message and the call to forget may all hold the forgotten text."""
     results = [
         at
         for at, content in enumerate(request.contents)
         if any(part.function_response and part.function_response.name == _TOOL for part in content.parts or ())
     ]
-    question = types.UserContent(turn.interpretation.question or turn.piped)
+    question = types.UserContent(turn.besides_forgetting)
     request.contents = [question, *request.contents[results[-1] + 1 :]] if results else [question]

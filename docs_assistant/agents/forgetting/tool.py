@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from google.adk.agents.callback_context import CallbackContext
@@ -11,7 +12,7 @@ from docs_assistant import wording
 from docs_assistant.agents.forgetting.choosing import Choice, Chooser
 from docs_assistant.agents.turn import Turn
 from docs_assistant.errors import InputError
-from docs_assistant.memory import forgetting, state
+from docs_assistant.memory import forgetting, sessions, state
 from docs_assistant.notices import notice
 from docs_assistant.records.answer import Answer, Confirmation, Forgettable, Forgotten
 from docs_assistant.records.reasons import Reason
@@ -57,10 +58,11 @@ async def _delete(context: ToolContext, items: Sequence[Forgettable], asked_in: 
     turn, app, user = Turn.of(context), context.session.app_name, context.user_id
     memory, kinds = turn.lasting_memory(), {each.kind for each in items}
     messages = [each for each in items if each.kind == "message"]
+    every_turn = await memory.read(sessions.past_turns, user, app) if "everything" in kinds else ()
     request = forgetting.Request(
         ids=[each.id for each in items if each.kind == "fact"],
         phrases=[each.said for each in messages if len(words.words(each.said)) >= _LEAST_PHRASE_WORDS],
-        turns=[turn.invocation_id, asked_in, *(each.id for each in messages)],
+        turns=[turn.invocation_id, asked_in, *(each.id for each in messages), *every_turn],
         everything="everything" in kinds,
     )
     removed = await memory.forget(user, [app], request)
@@ -69,20 +71,25 @@ async def _delete(context: ToolContext, items: Sequence[Forgettable], asked_in: 
         await state.unset(memory, user, [app], context.session.id, turn.version_key)
         context.session.state.pop(turn.version_key, None)
 
-    # The reply is stored, so it names each item only in words that tell nothing. The notice is not stored.
     said = [each for each in items if each.kind in ("fact", "message")]
-    harmless = [words.STOP_WORDS | set(words.words(turn.message)) - set(words.words(each.value)) for each in said]
     for each in said:
-        notice(wording.forgotten_in_full(each))
+        notice(wording.forgotten_in_full(each))  # which, unlike the reply, is not stored
     forgotten = Forgotten(
         facts=removed.facts,
         messages=max(removed.messages, len(messages)),
         other_sessions=max(removed.sessions - 1, 0),
-        named=tuple(
-            with_only(each.said, kept if each.value else words.STOP_WORDS)
-            for each, kept in zip(said, harmless, strict=True)
-        ),
+        named=tuple(_harmless(each, turn) for each in said),
         version=bool(version),
     )
+    if any(each.id == turn.invocation_id for each in items):  # "I use Drone. No, forget that."
+        turn.interpretation = replace(turn.interpretation, statements=())
+    turn.drop_history()
     turn.forgetting = Answer(reason=Reason.FORGOTTEN if items else Reason.NOTHING_TO_FORGET, forgotten=forgotten)
     return forgotten.as_result()
+
+
+def _harmless(item: Forgettable, turn: Turn) -> str:
+    """The item in words that tell nothing: for a fact, the request's everyday ones, but never its value."""
+    is_everyday = turn.resources.interpreter.is_everyday
+    naming = filter(is_everyday, words.words(turn.message)) if item.kind == "fact" and item.value else ()
+    return with_only(item.said, {*words.STOP_WORDS, *naming} - set(words.words(item.value)))

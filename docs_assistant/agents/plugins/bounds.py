@@ -3,6 +3,7 @@
 from typing import Any
 
 from google.adk.agents.callback_context import CallbackContext
+from google.adk.memory.memory_entry import MemoryEntry
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
 from google.adk.plugins.base_plugin import BasePlugin
@@ -53,19 +54,23 @@ class BoundsPlugin(BasePlugin):
         self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, result: Any
     ) -> None:
         if isinstance(result, LoadMemoryResponse):
-            kept, room = [], _MEMORY_CHARS
-            for entry in result.memories[:10]:
-                text = clip(typed_text(entry.content), _MEMORY_ENTRY_CHARS)
-                if text and (room := room - len(text)) >= 0:
-                    content = types.Content(role=entry.content.role, parts=[types.Part(text=text)])
-                    kept.append(entry.model_copy(update={"content": content}))
-            result.memories = kept
+            result.memories = bounded_memories(result.memories)
 
     async def on_tool_error_callback(
         self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, error: Exception
     ) -> dict[str, Any] | None:
         """A wrong argument goes back to the model, which can correct it. ADK does the same for a wrong tool name."""
         return {"error": str(error)} if isinstance(error, InputError) else None
+
+
+def bounded_memories(entries: list[MemoryEntry]) -> list[MemoryEntry]:
+    kept, room = [], _MEMORY_CHARS
+    for entry in entries[:10]:
+        text = clip(typed_text(entry.content), _MEMORY_ENTRY_CHARS)
+        if text and (room := room - len(text)) >= 0:
+            content = types.Content(role=entry.content.role, parts=[types.Part(text=text)])
+            kept.append(entry.model_copy(update={"content": content}))
+    return kept
 
 
 def _history(contents: list[types.Content]) -> list[types.Content]:
