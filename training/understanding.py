@@ -25,7 +25,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m training.understanding", description=__doc__)
     parser.add_argument("--keywords", action="store_true", help="fit the smaller network, which needs no encoder")
     parser.add_argument("--examples", type=Path, default=TALK, help="a folder with messages/ and stories/")
-    parser.add_argument("--epochs", type=int, default=12)
+    parser.add_argument("--epochs", type=int, help="default: 11, or 9 with --keywords")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, help="default: the shipped file, in docs_assistant/inference/weights")
     options = parser.parse_args(arguments)
@@ -54,7 +54,7 @@ def main(arguments: list[str] | None = None) -> None:
     fitted = learning.fit(
         examples.examples(messages + [each for each in lines if len(each) > 1] + made, encoder, chance),
         examples.story_examples(stories + varying.retold(stories, chance), encoder, chance),
-        options.epochs,
+        options.epochs or (9 if options.keywords else 11),
         options.seed,
     )
     test = (

@@ -6,6 +6,7 @@ Memory stores these terms, so changing how they are made needs a migration. Port
 import re
 import threading
 import unicodedata
+from functools import lru_cache
 
 import Stemmer
 
@@ -71,7 +72,14 @@ def content_words(text: str) -> list[str]:
 
 def terms(text: str) -> list[str]:
     """Stems of the content words. A term holds only letters and digits, so it is inert in a search query."""
-    return [stem(word) for word in content_words(text)]
+    return [term for piece in text.split() for term in (_common_terms if len(piece) < 32 else _terms)(piece)]
+
+
+def _terms(piece: str) -> tuple[str, ...]:
+    return tuple(map(stem, content_words(piece)))
+
+
+_common_terms = lru_cache(20_000)(_terms)
 
 
 def is_cjk(word: str) -> bool:

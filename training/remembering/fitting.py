@@ -18,14 +18,24 @@ def fit(connection: Connection, examples: list[Example], encoder: str, seed: int
     examples = [each for each in examples if each.evidence.search.subject]
     cheap = [(each, first_pass.features(each.evidence)) for each in examples]
     first = ranker.fit(
-        [_ranking(each, features, each.evidence.line.numbers) for each, features in cheap], _FIRST_PENALTY
+        [_ranking(each, features, each.evidence.line.numbers) for each, features in cheap if _is_ranked(each)],
+        _FIRST_PENALTY,
     )
     shortlists = [(each, Shortlist(connection, each.evidence, scores(first, features))) for each, features in cheap]
     second = ranker.fit(
-        [_ranking(each, second_pass.features(found), found.numbers) for each, found in shortlists if each.answers],
+        [
+            _ranking(each, second_pass.features(found), found.numbers)
+            for each, found in shortlists
+            if each.answers and _is_ranked(each)
+        ],
         _SECOND_PENALTY,
     )
     return RecallFit(encoder=encoder, first_pass=first, second_pass=second, gate=gate.fit(shortlists, seed))
+
+
+def _is_ranked(example: Example) -> bool:
+    """A joined history repeats its users' queries. It is there for the gate, which goes by a memory's size."""
+    return not example.history.is_joined
 
 
 def _ranking(example: Example, features: Columns, numbers: Places) -> ranker.Ranking:

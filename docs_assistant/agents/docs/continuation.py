@@ -51,7 +51,9 @@ def answer(turn: DocsTurn) -> Answer:
             lead, quote_within = places[0].reading.passage, partial(quoting.in_order, places)
         else:
             continue
-        is_wanted = meant.has(Intent.CHOICE) or (citation is source and last.status is Status.ANSWERED)
+        is_wanted = meant.has(Intent.CHOICE) or (
+            not is_chosen and citation is source and last.status is Status.ANSWERED
+        )
         reply = Answer(reason=Reason.CONTINUED if is_wanted else Reason.NEXT_BEST, product=library.site.product)
         reply = reply.but(version=version, query=first.query, related=_others(last, citation, is_chosen))
         return excerpting.with_quotation(library, reply, lead, quote_within, wording.MAX_REPLY_WORDS)[0]

@@ -128,7 +128,7 @@ def _best(scored: Scored, request: Statement) -> Choice:
     if not listed:
         return Choice()
     (chance, best), others = listed[0], listed[1:]
-    has_rival = any(shared(item) == shared(best) and other >= min(chance / 3, LIKELY) for other, item in others)
+    has_rival = any(shared(item) == shared(best) and (shared(best) > 0 or other >= LIKELY) for other, item in others)
     has_rival |= any(other >= LIKELY > chance for other, _ in others)
     is_likely = chance >= POSSIBLE and is_named(best) if request.value else chance >= LIKELY
     if is_likely and not has_rival:
