@@ -1,17 +1,14 @@
 """Fit the weights that pick the earlier exchange which a question refers to, and report on users left out."""
 
-import argparse
 import json
 from pathlib import Path
 
 import numpy as np
 
-from docs_assistant import settings
-from docs_assistant.inference import weights
-from docs_assistant.inference.embeddings import OFF, Embeddings
 from docs_assistant.inference.ranking import softmax
 from docs_assistant.records.statement import LIKELY
 from docs_assistant.understanding import referring
+from training.options import embeddings_for, parser_for
 from training.regression import Choice, softmax_weights
 
 USERS = Path(__file__).with_name("memories.jsonl")
@@ -20,16 +17,9 @@ _PENALTY = 1.0
 
 
 def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m training.referring", description=__doc__)
-    parser.add_argument("--keywords", action="store_true", help="fit the weights that need no encoder")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--output", type=Path, help="default: the shipped file, in docs_assistant/inference/weights")
-    options = parser.parse_args(arguments)
-
-    model = OFF if options.keywords else settings.DEFAULT_EMBEDDINGS
-    encoder = Embeddings(model, settings.load().folders.cache).encoder()
-    if not (encoder or options.keywords):
-        parser.exit(1, "The default encoder is not available, so its weights cannot be fitted.\n")
+    options = parser_for("referring", __doc__).parse_args(arguments)
+    embeddings, name = embeddings_for(options)
+    encoder = embeddings.encoder()
     users = []
     for user in map(json.loads, USERS.read_text("utf-8").splitlines()):
         places = np.arange(len(user["exchanges"]) + 1)
@@ -43,7 +33,7 @@ def main(arguments: list[str] | None = None) -> None:
         return softmax_weights(used, _PENALTY, options.seed)
 
     named = dict(zip(referring.FEATURES, fit_without(None).round(3).tolist(), strict=True))
-    output = options.output or referring.file_of(model if encoder else weights.KEYWORDS)
+    output = options.output or referring.file_of(name)
     fit = referring.Fit(identity=encoder.identity if encoder else "", weights=named)
     output.write_text(fit.model_dump_json(indent=2) + "\n")
 

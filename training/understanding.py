@@ -1,19 +1,16 @@
 """Fit the network that understands messages, and report on the tenth of the examples that is left out of the fit."""
 
-import argparse
 import random
 import textwrap
 import zlib
 from collections import Counter
 from pathlib import Path
 
-from docs_assistant import settings
-from docs_assistant.inference import weights
-from docs_assistant.inference.embeddings import OFF, Embeddings
 from docs_assistant.inference.weights import networks
 from docs_assistant.text import words
 from docs_assistant.understanding.labels import Label, Mark
 from training import docs_sets
+from training.options import embeddings_for, parser_for
 from training.talk import checking, examples, learning, markup, varying
 from training.talk.markup import Message, Part, Run
 
@@ -22,18 +19,12 @@ _LEFT_OUT = 10  # one in so many
 
 
 def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m training.understanding", description=__doc__)
-    parser.add_argument("--keywords", action="store_true", help="fit the smaller network, which needs no encoder")
+    parser = parser_for("understanding", __doc__)
     parser.add_argument("--examples", type=Path, default=TALK, help="a folder with messages/ and stories/")
     parser.add_argument("--epochs", type=int, help="default: 11, or 9 with --keywords")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--output", type=Path, help="default: the shipped file, in docs_assistant/inference/weights")
     options = parser.parse_args(arguments)
-
-    model = OFF if options.keywords else settings.DEFAULT_EMBEDDINGS
-    encoder = Embeddings(model, settings.load().folders.cache).encoder()
-    if not (encoder or options.keywords):
-        parser.exit(1, "The default encoder is not available, so its network cannot be fitted.\n")
+    embeddings, name = embeddings_for(options)
+    encoder = embeddings.encoder()
     chance = random.Random(options.seed)
     messages = markup.messages_in(options.examples / "messages") + (
         _docs_questions() if options.examples == TALK else []
@@ -62,7 +53,7 @@ def main(arguments: list[str] | None = None) -> None:
         examples.story_examples(test_stories, encoder, chance),
     )
     fitted = checking.calibrated(fitted, *test)
-    output = options.output or networks.file_of(model if encoder else weights.KEYWORDS)
+    output = options.output or networks.file_of(name)
     networks.save(networks.Arrays(encoder.identity if encoder else "", fitted), output)
     if not options.output:
         networks.EVERYDAY_TERMS.write_text(

@@ -28,6 +28,8 @@ _LASTING = (Label.FACT, Label.FIX, Label.END)
 _STATING = (*_LASTING, Label.VER, Label.PRIVATE, Label.OTHER, Label.ASIDE)
 _GOING_ON = {Label.MORE: Intent.MORE, Label.EXAMPLE: Intent.EXAMPLE, Label.PICK: Intent.CHOICE}
 _GOING_ON |= {Label.WRONG: Intent.COMPLAINT}
+_NO_SUBJECT = (Label.CHAT, Label.KEEP, Label.FORGET, Label.DROP, Label.WRONG, Label.YES, Label.NO, Label.DUNNO)
+_ANSWERING = (Label.DROP, Label.YES, Label.NO, Label.DUNNO, *_GOING_ON)
 _PLAIN = {
     Intent.STATEMENT: _STATING,
     Intent.PRIVATE: (Label.PRIVATE,),
@@ -78,38 +80,57 @@ class Message:
             parts += [Part(Intent.SMALL_TALK, self.text)] if is_small_talk else []
             return Interpretation(tuple(parts), None, self._statements)
         readings = self._readings(question)
-        stands_alone = not any(each.intent is Intent.FOLLOW_UP and each.confidence >= LIKELY for each in readings)
+        read = Interpretation(tuple(readings))
+        stands_alone = read.asks >= POSSIBLE and not read.has(Intent.FOLLOW_UP)
         setting = " ".join(
-            each.text for each in self._statements if each.topic not in _NOT_THE_SETUP and each.value not in question
+            each.text
+            for each in self._statements
+            if each.topic not in _NOT_THE_SETUP and each.text not in question and question not in each.text
         )
         subject = one_line(f"{setting} {question}", _SUBJECT_CHARS) if stands_alone else ""
         return Interpretation((*parts, *readings), question, self._statements, setting, subject)
 
     @cached_property
     def _asking(self) -> list[Segment]:
-        """The segments that ask something. Failing those, the ones that may."""
+        """The segments that ask something. Failing those, all that are not plainly something else: people also put
+        their trouble as a statement, or as two words."""
         free = [each for each in self.segments if each not in self._to_keep and not self._is_version_reply(each)]
         likely = [each for each in free if each.chance(*_ASKING) >= LIKELY or self._corrects_question(each)]
-        return likely or [
-            each for each in free if each.chance(*_ASKING) >= POSSIBLE or syntax.has_error_code(each.text)
-        ]
+        possible = [each for each in free if each.chance(*_ASKING) >= POSSIBLE or syntax.has_error_code(each.text)]
+        if likely or possible:
+            return likely or possible
+        rest = [each for each in free if not self._is_set_apart(each) and each.chance(*_ANSWERING) < LIKELY]
+        return rest if all(each in rest or each.label is Label.CHAT for each in self.segments) else []
+
+    def _is_set_apart(self, segment: Segment) -> bool:
+        """Whether it is surely no part of a question, and would only mislead a search."""
+        is_claim = segment.label is Label.VER and bool(segment.marked(Mark.OWN))
+        if is_claim or segment in self._to_keep or segment in self._to_forget.values():
+            return True
+        is_own_fact = statement(segment) in self._statements and syntax.is_personal(segment.text)
+        if is_own_fact or (segment.label is Label.OTHER and syntax.has_version(segment.text)):
+            return True
+        return segment.chance(Label.PRIVATE) >= LIKELY or segment.chance(*_NO_SUBJECT) >= SURE
 
     def _question(self) -> str | None:
-        """With any remark that may well belong to it."""
+        """For the docs, with the remarks around it, since those often hold the trouble."""
         if not self._asking:
             return "" if self.situation.has_piped_input else None
+        is_for_docs = any(each.chance(Label.DOCS, Label.FOLLOW) >= POSSIBLE for each in self._asking)
         pieces = []
-        for each in self.segments:
-            is_remark = each.label in (Label.ASIDE, Label.OTHER, Label.CHAT, Label.WRONG) and each not in self._to_keep
-            if each in self._asking or (is_remark and each.chance(*_ASKING) > 1 - SURE):
-                pieces.append(self._without_versions(each))
-        return " ".join(pieces).strip(_EDGES)
+        for each, following in zip(self.segments, [*self.segments[1:], None], strict=True):
+            if each in self._asking or (is_for_docs and not self._is_set_apart(each)):
+                pieces += [self._without_versions(each), self.text[each.end : following.start] if following else ""]
+        return "".join(pieces).lstrip(" \n,;:").rstrip(_EDGES)
 
     def _readings(self, question: str) -> list[Part]:
         if not self._asking:
             return [Part(Intent.DOCS_QUESTION, question)]
         lead = max(self._asking, key=lambda each: each.chance(*_ASKING) * len(each.text.split()) ** 0.5)
         chances = {intent: lead.chance(*labels) for intent, labels in _READINGS.items()}
+        if not syntax.is_personal(question):  # then it is at most likely about the user, and possibly for the docs
+            is_own = min(chances[Intent.ABOUT_SELF], 1 - POSSIBLE)
+            chances |= {Intent.ABOUT_SELF: is_own, Intent.DOCS_QUESTION: max(chances[Intent.DOCS_QUESTION], POSSIBLE)}
         if self._corrects_question(lead):
             chances = {Intent.DOCS_QUESTION: 1.0, Intent.FOLLOW_UP: 1.0}
         elif syntax.has_error_code(question):  # another code is another subject

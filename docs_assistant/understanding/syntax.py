@@ -38,6 +38,15 @@ def looks_private(text: str) -> bool:
     return bool(_PRIVATE.search(text))
 
 
+def is_personal(text: str) -> bool:
+    """Whether it has a pronoun of the first or second person."""
+    return bool(re.search(r"(?i)\b(?:i|im|ive|me|my|mine|we|us|our|ours|you|your|u)\b", text))
+
+
+def has_version(text: str) -> bool:
+    return bool(re.search(r"\d\.[\dx]|\bv\d", text))
+
+
 def has_error_code(text: str) -> bool:
     return bool(re.search(r"\b[A-Z]{1,5}\d{3,}\b", text))
 

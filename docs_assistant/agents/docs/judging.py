@@ -10,7 +10,7 @@ from docs_assistant.library.passages import Passage
 from docs_assistant.memory.facts import Fact
 from docs_assistant.records.answer import Answer, Excerpt
 from docs_assistant.records.reasons import Kind, Reason, Status
-from docs_assistant.records.statement import LIKELY, SURE
+from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE
 from docs_assistant.text import words
 from docs_assistant.understanding.interpretation import PERSONAL, Intent
 
@@ -61,7 +61,7 @@ def _reason(turn: DocsTurn, reply: str, *, is_cited: bool) -> Reason:
     asks_version = lacks_version and not is_cited and not declines and bool(_ASKS_VERSION.search(reply))
 
     has_stated = turn.has_noted or meant.has(Intent.STATEMENT) or meant.has(Intent.SMALL_TALK)
-    asks = meant.asks >= LIKELY or (declines and meant.question is not None)
+    asks = meant.asks >= LIKELY or (declines and meant.asks >= POSSIBLE)
     if has_stated and not is_cited and not asks:
         return Reason.VERSION_AWAITED if asks_version else Reason.STATEMENT
 

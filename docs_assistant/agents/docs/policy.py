@@ -9,7 +9,7 @@ from docs_assistant.agents.docs import continuation, personal, recalling
 from docs_assistant.agents.docs.lookups import Search
 from docs_assistant.agents.docs.turn import DocsTurn
 from docs_assistant.library.query import Question
-from docs_assistant.records.answer import Answer, Pending
+from docs_assistant.records.answer import Answer, Forgotten, Pending
 from docs_assistant.records.reasons import Reason, Status
 from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE
 from docs_assistant.understanding.interpretation import GOING_ON, PERSONAL, Intent
@@ -40,11 +40,19 @@ def respond(turn: DocsTurn, tools: Collection[str]) -> Script:
     answer = yield from _answer(turn, turn.question)
     if noted and noted.reason is Reason.VERSION_UNSURE and turn.version and answer.version_note:
         return noted if meant.has(Intent.VERSION_CLAIM) else answer  # the answer is for what may be the wrong one
-    # Words that were probably no question count as one only if there is a good answer to them.
-    is_aside = meant.question is not None and meant.asks < LIKELY
-    if is_aside and answer.status is not Status.ANSWERED:
-        return noted or _acknowledgement(turn)
-    return answer
+    return answer if _was_asked_for(turn, answer) else noted or _acknowledgement(turn)
+
+
+def _was_asked_for(turn: DocsTurn, answer: Answer) -> bool:
+    """Words that were probably no question count as one only if the docs have something to say to them."""
+    meant = turn.interpretation
+    if meant.question is None or meant.asks >= LIKELY:
+        return True
+    if meant.statements and meant.asks <= POSSIBLE:
+        return False
+    is_otherwise_read = any(map(meant.has, (Intent.STATEMENT, Intent.FORGET)))
+    is_promising = answer.status is Status.UNCERTAIN and not turn.is_gap and not meant.statements
+    return answer.status is Status.ANSWERED or (meant.asks >= POSSIBLE and (is_promising or not is_otherwise_read))
 
 
 def _answer(turn: DocsTurn, question: Question) -> Script:
@@ -150,6 +158,8 @@ def _acknowledgement(turn: DocsTurn) -> Answer:
     meant = turn.interpretation
     if turn.forgetting:
         return turn.forgetting
+    if meant.has(Intent.FORGET) and turn.memory:
+        return Answer(reason=Reason.NOTHING_TO_FORGET, forgotten=Forgotten())
     if not meant.has(Intent.STATEMENT):
         return Answer(reason=Reason.SMALL_TALK)
     if not turn.is_remembered:

@@ -11,7 +11,6 @@ from docs_assistant.agents import builtin
 from docs_assistant.agents.concluding import reply_with
 from docs_assistant.agents.forgetting import tool
 from docs_assistant.agents.turn import Turn
-from docs_assistant.records import names
 from docs_assistant.records.answer import Answer
 from docs_assistant.records.reasons import Reason
 from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE
@@ -53,10 +52,11 @@ async def _request(context: CallbackContext, least: float) -> str | None:
         turn.interpretation = turn.interpretation.asking(request.text)
     if request.topic == "version" and turn.interpretation.has(Intent.VERSION_CLAIM):  # "forget 2.x, I am on 1.x"
         return None
-    # To another agent, words that match nothing may be the answer to a quiz, or a note.
-    if request.confidence >= (LIKELY if turn.app == names.DOCS else SURE) and not is_for_the_docs:
+    if request.confidence >= SURE and not is_for_the_docs:
         return request.text
-    return request.text if (await tool.chosen(context, request.text)).is_clear else None
+    choice = await tool.chosen(context, request.text)
+    is_worth_asking = choice.is_clear or (choice.items and request.confidence >= LIKELY and not is_for_the_docs)
+    return request.text if is_worth_asking else None
 
 
 def _leave_only_the_rest(turn: Turn, request: LlmRequest) -> None:
