@@ -9,6 +9,7 @@ from itertools import pairwise
 from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE, Statement
 from docs_assistant.text.strings import one_line
 from docs_assistant.understanding import syntax
+from docs_assistant.understanding.claims import Claims
 from docs_assistant.understanding.interpretation import Intent, Interpretation, Part, Situation
 from docs_assistant.understanding.labels import Label, Mark
 from docs_assistant.understanding.reading import Segment, Span
@@ -39,7 +40,6 @@ _PLAIN = {
 _NOT_THE_SETUP = ("name", "role", "team", "employer", "manager", "people", "location", "timezone", "hours", "style")
 _FOLLOW_UP_ODDS = 8  # the examples have an eighth as many as other questions; after an answer, both are as likely
 _SUBJECT_CHARS = 300
-_SHORT_REPLY_WORDS = 6
 _MOST_FACT_WORDS = 30
 _EDGES = " \n,;:-–—"
 
@@ -71,7 +71,7 @@ class Message:
     situation: Situation
 
     def interpretation(self) -> Interpretation:
-        parts = [*self._versions(), *self._requests(), *self._plain()]
+        parts = [*self._claims.parts(asks=bool(self._asking)), *self._requests(), *self._plain()]
         question = self._question()
         if going_on := self._going_on():
             return Interpretation((*parts, going_on, Part(Intent.FOLLOW_UP, self.text)), "", self._statements)
@@ -91,10 +91,17 @@ class Message:
         return Interpretation((*parts, *readings), question, self._statements, setting, subject)
 
     @cached_property
+    def _claims(self) -> Claims:
+        stating = [
+            each for each in self.segments if each.label is not Label.FORGET and each not in self._to_forget.values()
+        ]
+        return Claims(self.text, stating, self.situation)
+
+    @cached_property
     def _asking(self) -> list[Segment]:
         """The segments that ask something. Failing those, all that are not plainly something else: people also put
         their trouble as a statement, or as two words."""
-        free = [each for each in self.segments if each not in self._to_keep and not self._is_version_reply(each)]
+        free = [each for each in self.segments if each not in self._to_keep and not self._claims.is_reply(each)]
         likely = [each for each in free if each.chance(*_ASKING) >= LIKELY or self._corrects_question(each)]
         possible = [each for each in free if each.chance(*_ASKING) >= POSSIBLE or syntax.has_error_code(each.text)]
         if likely or possible:
@@ -120,7 +127,7 @@ class Message:
         pieces = []
         for each, following in zip(self.segments, [*self.segments[1:], None], strict=True):
             if each in self._asking or (is_for_docs and not self._is_set_apart(each)):
-                pieces += [self._without_versions(each), self.text[each.end : following.start] if following else ""]
+                pieces += [self._claims.without(each), self.text[each.end : following.start] if following else ""]
         return "".join(pieces).lstrip(" \n,;:").rstrip(_EDGES)
 
     def _readings(self, question: str) -> list[Part]:
@@ -233,44 +240,3 @@ class Message:
             yield from (Part(intent, each.text, each.chance(*labels)) for intent, labels in _PLAIN.items())
             if each.label in _STATING and syntax.looks_private(each.text) and "[masked " not in each.text:
                 yield Part(Intent.PRIVATE, each.text)
-
-    def _versions(self) -> Iterator[Part]:
-        situation = self.situation
-        if situation.awaits_version and self.segments[-1].label is Label.DUNNO:
-            yield Part(Intent.VERSION_UNKNOWN, self.text)
-        if situation.offered_version and self.segments[0].chance(Label.YES) >= SURE:
-            yield Part(Intent.VERSION_CLAIM, situation.offered_version)
-        stating = [
-            each for each in self.segments if each.label is not Label.FORGET and each not in self._to_forget.values()
-        ]
-        marked = [(each, span, version) for each in stating for span, version in self._versions_in(each)]
-        for segment, span, version in reversed(marked):  # "2.x, sorry I mean 1.x"
-            if span.mark is Mark.OWN:
-                yield Part(Intent.VERSION_CLAIM, version, 1.0 if self._is_version_reply(segment) else span.chance)
-                break
-        else:  # to "which version?", the one number of a reply that asks nothing is probably it
-            numbers = {syntax.version_in(each, situation.product) for each in self.text.split() if "." in each[:-1]}
-            if situation.awaits_version and len(numbers := numbers - {None}) == 1 and not self._asking:
-                is_about_another = any(each.label in (Label.OTHER, Label.FACT) for each in self.segments)
-                yield Part(Intent.VERSION_CLAIM, numbers.pop() or "", LIKELY if is_about_another else SURE)
-        asked = {version for _, span, version in marked if span.mark is Mark.FOR}
-        if len(asked) == 1:
-            yield Part(Intent.VERSION_MENTION, asked.pop())
-
-    def _versions_in(self, segment: Segment) -> list[tuple[Span, str]]:
-        spans = [each for each in segment.spans if each.mark in (Mark.OWN, Mark.FOR) and self.situation.has_versions]
-        found = [(each, syntax.version_in(each.text, self.situation.product)) for each in spans]
-        # Where the docs cover one line of releases, "latest" is all that they describe anyway.
-        return [(span, each) for span, each in found if each and (each[0].isdecimal() or self.situation.known_versions)]
-
-    def _is_version_reply(self, segment: Segment) -> bool:
-        is_claim = any(span.mark is Mark.OWN for span, _ in self._versions_in(segment))
-        return is_claim and self.situation.awaits_version and len(self.text.split()) <= _SHORT_REPLY_WORDS
-
-    def _without_versions(self, segment: Segment) -> str:
-        text, found = segment.text, self._versions_in(segment)
-        for span, _ in found if len(found) == 1 else ():  # a question that names two is about their difference
-            text = syntax.without_version(
-                text, span.start - segment.start, span.end - segment.start, self.situation.product
-            )
-        return text
