@@ -73,11 +73,8 @@ def superseded(arrived: Sequence[Fact], present: Sequence[Fact], reader: FactRea
 
     known, found = {fact.id for fact in present}, []
     for new in (each for each in arrived if not each.ended_at and each.id not in known):
-        rivals = [
-            each
-            for each in present
-            if not each.ended_at and each.topic != new.topic and kind(each.text) == kind(new.text)
-        ]
+        rivals = [each for each in present if not each.ended_at and each.topic != new.topic]
+        rivals.sort(key=lambda each: kind(each.text) == kind(new.text))
         for rival in rivals[-_MOST_RIVALS:]:
             older, newer = sorted((rival, new), key=lambda each: each.made_at)
             found += [(older, newer)] if reader.compare(older.text, newer.text).replaces >= SURE else []
@@ -92,12 +89,17 @@ def _replaced(statement: Statement, at: float, current: list[Fact], effect: dict
         return [fact for fact in ranked if fact.used_at == last > at - _JUST_NOW_SECONDS][:1]
     sure = [fact for fact in ranked if effect[fact.id].replaces >= SURE]
     likely = [fact for fact in ranked if effect[fact.id].replaces >= LIKELY]
-    if not statement.is_change:  # "I never deploy on Fridays" needs no cue to contradict a fact about Fridays
-        return sure or [fact for fact in likely if fact.value and _wording(fact.value) == _wording(statement.value)][:1]
+    if not statement.is_change:  # the same sentence with one other word, as "never" for "always", needs no cue
+        return sure or [fact for fact in likely if _differ_by_a_word(fact.text, statement.text)][:1]
     named = [fact for fact in ranked if statement.ends and _wording(statement.ends) == _wording(fact.value)]
     subject = _subject(statement.text, statement.value)
     alike = [fact for fact in ranked if fact.kind == statement.topic and _subject(fact.text, fact.value) == subject]
     return sure or (named or likely or alike)[:1]
+
+
+def _differ_by_a_word(*texts: str) -> bool:
+    first, second = map(_wording, texts)
+    return len(first) == len(second) and sum(map(str.__ne__, first, second)) == 1
 
 
 def _subject(text: str, value: str) -> set[str]:
@@ -109,7 +111,7 @@ def _repeats(statement: Statement, fact: Fact, effect: Comparison) -> bool:
         return False
     is_same_value = bool(fact.value) and _wording(statement.value) == _wording(fact.value)
     is_same_text = statement.text == fact.text or _wording(statement.text) in filter(None, map(_wording, fact.wordings))
-    return is_same_text or (is_same_value and effect.repeats >= SURE)
+    return is_same_text or (is_same_value and effect.repeats >= LIKELY)
 
 
 def _merge(connection: Connection, scope: Scope, fact: Fact, statement: Statement, source: Source) -> Fact:

@@ -46,7 +46,7 @@ _EDGES = " \n,;:-–—"
 
 def statement(segment: Segment) -> Statement:
     return Statement(
-        text=segment.text.strip(_EDGES).rstrip(".!"),
+        text=re.sub(r"^(?:and|but) |,? (?:and|but|so)$", "", segment.text.strip(_EDGES).rstrip(".!")),
         topic=segment.topic,
         value=next((each.text for each in segment.marked(Mark.V)), ""),
         is_change=segment.chance(Label.FIX, Label.END) >= LIKELY,
@@ -71,7 +71,8 @@ class Message:
     situation: Situation
 
     def interpretation(self) -> Interpretation:
-        parts = [*self._claims.parts(asks=bool(self._asking)), *self._requests(), *self._plain()]
+        asking = [each for each in self.segments if each.chance(*_ASKING) >= LIKELY]
+        parts = [*self._claims.parts(asking), *self._requests(), *self._plain()]
         question = self._question()
         if going_on := self._going_on():
             return Interpretation((*parts, going_on, Part(Intent.FOLLOW_UP, self.text)), "", self._statements)
@@ -106,12 +107,14 @@ class Message:
         possible = [each for each in free if each.chance(*_ASKING) >= POSSIBLE or syntax.has_error_code(each.text)]
         if likely or possible:
             return likely or possible
+        if self.situation.awaits_version and syntax.has_version(self.text):
+            return []
         rest = [each for each in free if not self._is_set_apart(each) and each.chance(*_ANSWERING) < LIKELY]
         return rest if all(each in rest or each.label is Label.CHAT for each in self.segments) else []
 
     def _is_set_apart(self, segment: Segment) -> bool:
         """Whether it is surely no part of a question, and would only mislead a search."""
-        is_claim = segment.label is Label.VER and bool(segment.marked(Mark.OWN))
+        is_claim = segment.label is Label.VER and bool(segment.marked(Mark.OWN) or syntax.has_version(segment.text))
         if is_claim or segment in self._to_keep or segment in self._to_forget.values():
             return True
         is_own_fact = statement(segment) in self._statements and syntax.is_personal(segment.text)
@@ -140,7 +143,7 @@ class Message:
             chances |= {Intent.ABOUT_SELF: is_own, Intent.DOCS_QUESTION: max(chances[Intent.DOCS_QUESTION], POSSIBLE)}
         if self._corrects_question(lead):
             chances = {Intent.DOCS_QUESTION: 1.0, Intent.FOLLOW_UP: 1.0}
-        elif syntax.has_error_code(question):  # another code is another subject
+        elif syntax.has_error_code(question) or self.situation.awaits_version:  # each is another subject
             chances[Intent.FOLLOW_UP] = 0
         elif self.situation.follows_answer:
             more = (_FOLLOW_UP_ODDS - 1) * chances[Intent.FOLLOW_UP]
@@ -181,7 +184,7 @@ class Message:
                 continue
             if each.chance(*_LASTING) >= LIKELY and (not _points_back(each) or self.situation.follows_fact):
                 found += [stated] if (stated := statement(each)).value or stated.only_ends or stated.is_change else []
-            elif each.chance(*_ASKING) >= LIKELY:
+            elif each.chance(*_ASKING) >= LIKELY and not re.match(r"(?i)if\b", each.text):
                 found += [self._in_question(span) for span in each.marked(Mark.IN)[:1] if span.chance >= LIKELY]
         return tuple(each for each in found if each.text and each.text in self.own_words and not each.is_private)
 

@@ -5,7 +5,8 @@ import os
 import pytest
 
 from docs_assistant.library import library as library_module
-from docs_assistant.understanding import going_on
+from docs_assistant.understanding.interpretation import GOING_ON, Situation
+from docs_assistant.understanding.interpreter import Interpreter
 from tests.support.providers import MODELS, Step
 
 LONG = " ".join(f"Point {n} on rotating the signing key has several more words." for n in range(24))
@@ -96,8 +97,9 @@ def test_a_candidate_is_chosen_by_its_number(cli, pages):
     "message",
     ["we are on 2", "I'm on 1", "2.1", "and in Go?", "more replicas", "example config", "code 2", "and in 2?"],
 )
-def test_a_message_with_a_subject_does_not_go_on(message):
-    assert going_on.read(message) is None
+def test_a_message_with_a_subject_does_not_go_on(embeddings, message):
+    meant = Interpreter(embeddings).interpret(message, Situation("acme", has_versions=True, follows_answer=True))
+    assert not any(map(meant.has, GOING_ON))
 
 
 def test_show_opens_the_whole_section_of_the_docs_that_were_asked(cli, write, db):

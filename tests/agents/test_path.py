@@ -41,7 +41,7 @@ DIALOGUE = [
     (["My editor is helix"], "statement", None),
     (["My shell is zsh", "--no-remember"], "statement_not_kept", None),
     (["Remember that our cluster is called atlas"], "fact_saved", None),
-    (["Remember that " + "our cluster is in the north and " * 20], "fact_refused", None),
+    (["Remember that " + "our desks are by the window and " * 20], "fact_refused", None),
     (["what is our cluster called?"], "fact_recalled", None),
     (["Forget my cluster name"], "forgotten", None),
     (["Forget my cluster name"], "nothing_to_forget", None),

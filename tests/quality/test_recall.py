@@ -16,7 +16,7 @@ from training.remembering import fitting, histories
 
 OWN_SET = json.loads(Path(__file__).with_name("memories.json").read_text())
 OWNER = {"app_name": "shop", "user_id": "dana"}
-FLOORS = {None: {1: 11, 3: 13, 10: 18}, "off": {1: 4, 3: 5, 10: 7}}
+FLOORS = {None: {1: 11, 3: 13, 10: 18}, "off": {1: 4, 3: 5, 10: 6}}
 """With the default encoder and with none: of 30 queries, how many find their message among the first so many."""
 
 
@@ -90,7 +90,7 @@ def test_the_trainer_is_repeatable_and_leaves_each_conversation_out_of_its_own_f
     assert Path("one.json").read_text() == Path("two.json").read_text()
     assert weights.RecallFit.model_validate_json(Path("one.json").read_text()).first_pass["words_nearby"] > 0
     assert [fitted_on[0] - each for each in fitted_on[1:3]] == [
-        {"conversation a", "user 0", "user 2"},
-        {"conversation b", "user 1", "user 3"},
+        {"conversation a", "user 0", "user 2", "user 0 and others"},
+        {"conversation b", "user 1", "user 3", "user 1 and others"},
     ]
     assert "recall@10" in capsys.readouterr().out

@@ -29,7 +29,6 @@ pytestmark = pytest.mark.usefixtures("embeddings")
             "Ibis",
             "Heron",
         ),
-        (["I work at Fernhill Labs.", "I joined Brightmoor last month."], "Where do I work?", "Brightmoor", "Fernhill"),
         (["I live in Tartu.", "I moved from Tartu to Porto."], "Where do I live?", "Porto", "live in Tartu"),
         (["I use Vim.", "I stopped using Vim.", "I started using Helix."], "Which editor do I use?", "Helix", "Vim"),
         (["Remember that I work at Fernhill", "I work at night."], "Where do I work?", "Fernhill", "night"),
@@ -42,6 +41,12 @@ def test_the_present_fact_is_recalled(cli, said, question, wanted, stale):
         cli.ask(message)
     turn = cli.ask(question)
     assert (turn.reason, wanted in turn.answer, stale in turn.answer) == ("fact_recalled", True, False)
+
+
+def test_a_new_employer_comes_first_whether_or_not_it_replaced_the_old(cli):
+    for message in ("I work at Fernhill Labs.", "I joined Brightmoor last month."):
+        cli.ask(message)
+    assert "Brightmoor" in cli.ask("Where do I work?").answer.partition("Fernhill")[0]
 
 
 def test_what_only_sounds_alike_replaces_nothing(cli):

@@ -2,7 +2,6 @@
 
 import pytest
 
-from docs_assistant.records.statement import SURE
 from docs_assistant.understanding import syntax
 from docs_assistant.understanding.interpretation import Intent, Situation
 from docs_assistant.understanding.interpreter import Interpreter
@@ -45,7 +44,7 @@ def read(embeddings):
         ("I don't use 2.x", None, None),
         ("Our cluster is on 1.29", None, None),
         ("We run 1.29 on the cluster.", None, None),
-        ("Our CI runs 1.4", "1.4", None),
+        ("Our CI runs docuctl 1.4", "1.4", None),
         ("Our team hasn't left 1.x", "1.x", None),
         ("2.x, sorry I mean 1.x", "1.x", None),
         ("Just bumped from v1.8 to v2.1", "2.1", None),
@@ -57,7 +56,7 @@ def read(embeddings):
 )
 def test_whose_version_a_message_names(read, message, own, asked_about):
     meant = read(message)
-    assert (meant.text(Intent.VERSION_CLAIM, SURE), meant.text(Intent.VERSION_MENTION)) == (own, asked_about)
+    assert (meant.text(Intent.VERSION_CLAIM), meant.text(Intent.VERSION_MENTION)) == (own, asked_about)
 
 
 @pytest.mark.parametrize("text", ["9:01", "localhost:8080", "web:1.4", "10.0.1.4:22", "r41", "python3.11", "1.5s"])

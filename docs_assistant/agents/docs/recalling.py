@@ -45,7 +45,9 @@ def exchange(turn: DocsTurn, *, is_doubtful: bool) -> Generator[Step, Any, Answe
     found, chance = recollection.best(exchanges, question, turn.resources.interpreter)
     if found and chance >= (SURE if is_doubtful else LIKELY):
         return found.as_answer()
-    guess = said[0] if said and asks_for_first else found if chance >= POSSIBLE and found in said else None
+    guess = (
+        said[0] if said and asks_for_first else found if chance >= (POSSIBLE + LIKELY) / 2 and found in said else None
+    )
     answer = guess.as_answer() if guess else None
     return answer.but(reason=Reason.UNSURE_RECALL) if answer and not answer.outdated else None
 
