@@ -64,6 +64,9 @@ class Part:
     confidence: float = 1.0
     topic: str = ""
 
+    def at_most(self, confidence: float) -> "Part":
+        return replace(self, confidence=min(self.confidence, confidence))
+
 
 @dataclass(frozen=True)
 class Interpretation:

@@ -9,7 +9,7 @@ from docs_assistant.inference import weights
 from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.inference.encoder import Encoder
 from docs_assistant.inference.weights import networks
-from docs_assistant.records.statement import SURE, Comparison, Statement
+from docs_assistant.records.statement import LIKELY, SURE, Comparison, Statement
 from docs_assistant.settings import DEFAULT_EMBEDDINGS
 from docs_assistant.text import words
 from docs_assistant.text.gist import gist
@@ -21,6 +21,8 @@ from docs_assistant.understanding.reading import Reader
 
 _READ_CHARS = 8000
 _REPLIES = (Label.MORE, Label.EXAMPLE, Label.PICK, Label.WRONG, Label.YES, Label.NO, Label.DUNNO)
+_SECONDED = {Intent.FORGET: SURE, Intent.VERSION_CLAIM: LIKELY}
+"""What deletes or overwrites is sure only if the smaller network, which errs elsewhere, gives it this much."""
 _TOLD = (Label.FACT, Label.FIX, Label.OTHER, Label.ASIDE, Label.PRIVATE, Label.DOCS, Label.FOLLOW)
 
 
@@ -44,8 +46,21 @@ class Interpreter:
             return Interpretation((Part(Intent.DOCS_QUESTION, ""),), "")
         if bare := _bare_reply(text, situation):
             return bare
-        segments = self._reader.segments(text, situation.product)
-        return parts.Message(text, segments, syntax.own_words(message), situation).interpretation()
+
+        def read(reader: Reader) -> Interpretation:
+            segments = reader.segments(text, situation.product)
+            return parts.Message(text, segments, syntax.own_words(message), situation).interpretation()
+
+        meant = read(self._reader)
+        at_stake = [each for each in _SECONDED if meant.has(each, SURE)]
+        if situation.awaits_version or (meant.text(Intent.VERSION_CLAIM) or "").endswith(".x"):  # no other number
+            at_stake = [each for each in at_stake if each is not Intent.VERSION_CLAIM]
+        if not (at_stake and self._encoder):
+            return meant
+        second = read(_reader_for(weights.KEYWORDS, None))
+        doubted = [each for each in at_stake if not second.has(each, _SECONDED[each])]
+        checked = (each.at_most(LIKELY) if each.intent in doubted else each for each in meant.parts)
+        return replace(meant, parts=tuple(checked))
 
     def leans_back(self, message: str, product: str) -> bool:
         """Whether it makes sense only as the next thing in a conversation, as "more" and "no wait, make that 8" do."""
@@ -97,7 +112,11 @@ class Interpreter:
 
     @cached_property
     def _reader(self) -> Reader:
-        return Reader(networks.load(networks.file_of(self._fitted_for)).named, self._encoder)
+        return _reader_for(self._fitted_for, self._encoder)
+
+
+def _reader_for(name: str, encoder: Encoder | None) -> Reader:
+    return Reader(networks.load(networks.file_of(name)).named, encoder)
 
 
 def _bare_reply(text: str, situation: Situation) -> Interpretation | None:

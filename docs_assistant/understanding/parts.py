@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE, Statement
+from docs_assistant.text import words
 from docs_assistant.text.strings import one_line
 from docs_assistant.understanding import syntax
 from docs_assistant.understanding.claims import Claims
@@ -169,7 +170,12 @@ class Message:
             return None
         if any(each.chance(*_ASKING) >= LIKELY for each in self.segments):
             return None
-        asking = [each for each in self.segments if each.chance(*_GOING_ON) >= LIKELY]
+        # One that may name a subject, as "more replicas" does, must be sure.
+        asking = [
+            each
+            for each in self.segments
+            if each.chance(*_GOING_ON) >= (SURE if len(words.content_words(each.text)) > 1 else LIKELY)
+        ]
         if not asking:
             return None
         label, places = max(_GOING_ON, key=asking[-1].chance), syntax.places_in(asking[-1].text)

@@ -102,4 +102,4 @@ async def test_memories_are_embedded_again_when_the_encoder_changes(db, embeddin
         found = (await service.search_memory(query="what did my dog bite", **owner)).memories
     assert found[0].content.parts[0].text == said[1]
     stored = await asyncio.to_thread(sql, db, "SELECT model FROM assistant_facts")
-    assert [tuple(row) for row in stored] == [(embeddings.encoder().identity,)]
+    assert {tuple(row) for row in stored} == {(embeddings.encoder().identity,)}

@@ -11,7 +11,7 @@ from docs_assistant.understanding.interpretation import PERSONAL, Intent
 
 async def fill_in(turn: DocsTurn) -> None:
     """Only with a value that the docs know, since no other could lead to a passage."""
-    meant, question = turn.interpretation, turn.question
+    meant, question = turn.interpretation, await asyncio.to_thread(lambda: turn.question)  # may read earlier messages
     if not (turn.memory and question) or turn.setup or meant.confidence(*PERSONAL) >= LIKELY:
         return
     for part in meant.every(Intent.OWN_SETUP, POSSIBLE):
