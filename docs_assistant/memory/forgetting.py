@@ -27,6 +27,8 @@ class Request:
     turns: Sequence[str] = ()
     """Invocations to blank as well, such as the one that asks to forget."""
     everything: bool = False
+    with_history: bool = True
+    """Whether a fact takes those along that it replaced."""
 
 
 def forget(
@@ -90,7 +92,9 @@ def _forget_in(
 def _doomed_facts(known: list[Fact], named: list[Episode], request: Request) -> list[Fact]:
     """Those that are named, hold a phrase or were learned from a named message, and a named one's earlier values."""
     phrases, events = Phrases(request.phrases), {each.event_id for each in named}
-    topics = {fact.topic for fact in known if fact.id in request.ids and not fact.ended_at} - {""}
+    topics = {fact.topic for fact in known if request.with_history and fact.id in request.ids and not fact.ended_at} - {
+        ""
+    }
     return [
         fact
         for fact in known

@@ -89,17 +89,17 @@ def _replaced(statement: Statement, at: float, current: list[Fact], effect: dict
         return [fact for fact in ranked if fact.used_at == last > at - _JUST_NOW_SECONDS][:1]
     sure = [fact for fact in ranked if effect[fact.id].replaces >= SURE]
     likely = [fact for fact in ranked if effect[fact.id].replaces >= LIKELY]
-    if not statement.is_change:  # the same sentence with one other word, as "never" for "always", needs no cue
-        return sure or [fact for fact in likely if _differ_by_a_word(fact.text, statement.text)][:1]
+    if not statement.is_change:  # the same sentence with "never" for "always" needs no cue
+        return sure or [fact for fact in likely if _contradict(fact.text, statement.text)][:1]
     named = [fact for fact in ranked if statement.ends and _wording(statement.ends) == _wording(fact.value)]
     subject = _subject(statement.text, statement.value)
     alike = [fact for fact in ranked if fact.kind == statement.topic and _subject(fact.text, fact.value) == subject]
     return sure or (named or likely or alike)[:1]
 
 
-def _differ_by_a_word(*texts: str) -> bool:
-    first, second = map(_wording, texts)
-    return len(first) == len(second) and sum(map(str.__ne__, first, second)) == 1
+def _contradict(*texts: str) -> bool:
+    first, second = (set(_wording(each)) for each in texts)
+    return "never" in first ^ second and len(first ^ second) <= 2
 
 
 def _subject(text: str, value: str) -> set[str]:

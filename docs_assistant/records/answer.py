@@ -110,6 +110,8 @@ class Forgettable(Record):
     """A fact's, or a message's invocation."""
     said: str = ""
     value: str = ""
+    history: tuple[str, ...] = ()
+    """The ids of the facts that it replaced and that go with it."""
 
 
 class Confirmation(Record):

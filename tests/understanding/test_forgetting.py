@@ -95,6 +95,15 @@ def test_an_everyday_word_is_forgotten_only_where_it_was_the_fact(cli, db):
     assert "A release is" in cli("memory", "export").out
 
 
+@pytest.mark.parametrize(("request_", "left"), [("Forget that I use Zed", 1), ("Forget which editor I use", 0)])
+def test_what_a_fact_replaced_goes_with_it_unless_the_request_singles_the_fact_out(cli, request_, left):
+    for message in ("My editor is Kate", "My editor is Zed now"):
+        cli.ask(message)
+    if cli.ask(request_).reason == "forget_unsure":
+        cli.ask("yes")
+    assert cli.facts("--history") == ["My editor is Kate"][:left]
+
+
 def test_a_private_detail_is_forgotten_from_its_session(cli, db):
     cli.ask("I always take Prozac")
     assert cli.ask("forget what I said about Prozac").reason == "forgotten"

@@ -53,7 +53,8 @@ class Chooser:
                 return await self._what_came_before(request)
             case "talk":
                 return _best(await self._messages(request), request)
-        return _best([*await self._facts(request), *await self._messages(request)], request)
+        choice = _best([*await self._facts(request), *await self._messages(request)], request)
+        return _with_history(choice, await self._known(), request)
 
     async def _facts(self, request: Statement) -> Scored:
         if request.value:  # the fact that holds it may be history by now
@@ -134,6 +135,19 @@ def _best(scored: Scored, request: Statement) -> Choice:
     if is_likely and not has_rival:
         return Choice((best,), is_clear=True)
     return Choice(tuple(item for _, item in listed[:_MOST_LISTED]))
+
+
+def _with_history(choice: Choice, known: list[Fact], request: Statement) -> Choice:
+    """What a fact replaced goes with it, unless the request's words single the fact out: it may still have been true.
+    If they single out what was replaced, it is unclear which is meant."""
+    asked, is_clear, items = set(words.terms(request.text)) - TALKING_TERMS, choice.is_clear, []
+    for item in choice.items:
+        topic = next((each.topic for each in known if each.id == item.id and not each.ended_at), "")
+        shared = {each.id: len(asked & set(words.terms(each.text))) for each in known if topic and each.topic == topic}
+        own = shared.pop(item.id, 0)
+        is_clear &= own >= max(shared.values(), default=0)
+        items.append(item.but(history=tuple(name for name, count in shared.items() if count >= own)))
+    return Choice(tuple(items), is_clear)
 
 
 def _fact(fact: Fact) -> Forgettable:

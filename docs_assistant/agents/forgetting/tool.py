@@ -60,7 +60,8 @@ async def _delete(context: ToolContext, items: Sequence[Forgettable], asked_in: 
     messages = [each for each in items if each.kind == "message"]
     every_turn = await memory.read(sessions.past_turns, user, app) if "everything" in kinds else ()
     request = forgetting.Request(
-        ids=[each.id for each in items if each.kind == "fact"],
+        ids=[name for each in items if each.kind == "fact" for name in (each.id, *each.history)],
+        with_history=False,
         phrases=[each.said for each in messages if len(words.words(each.said)) >= _LEAST_PHRASE_WORDS],
         turns=[turn.invocation_id, asked_in, *(each.id for each in messages), *every_turn],
         everything="everything" in kinds,
