@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 from docs_assistant.database.core import run
 
 ROWS = 128
-_READ_AT_ONCE = 64
+_READ_BYTES = 3 * 2**20  # at once, since each query is a trip to the database's thread
 
 
 def write(connection: Connection, table: str, scope: int, numbers: Sequence[int], rows: NDArray[Any]) -> None:
@@ -37,7 +37,8 @@ def read(
 ) -> Iterator[tuple[slice, NDArray[Any]]]:
     """The first `count` rows, a block at a time, each with its place."""
     query = f"SELECT number, data FROM {table} WHERE scope = :scope AND number >= :first AND number < :end"
-    for first in range(0, -(-count // ROWS), _READ_AT_ONCE):
-        for number, data in run(connection, query, scope=scope, first=first, end=first + _READ_AT_ONCE).all():
+    at_once = max(_READ_BYTES // (ROWS * row.itemsize), 1)
+    for first in range(0, -(-count // ROWS), at_once):
+        for number, data in run(connection, query, scope=scope, first=first, end=first + at_once).all():
             rows = np.frombuffer(data, row, count=len(data) // row.itemsize)[: max(count - number * ROWS, 0)]
             yield slice(number * ROWS, number * ROWS + len(rows)), rows

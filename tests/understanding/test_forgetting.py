@@ -104,6 +104,12 @@ def test_what_a_fact_replaced_goes_with_it_unless_the_request_singles_the_fact_o
     assert cli.facts("--history") == ["My editor is Kate"][:left]
 
 
+def test_a_request_with_words_of_its_own_does_not_take_the_last_fact(cli):
+    for message in ("I run in the mornings", "I swim in the evenings", "Kindly forget that I run."):
+        cli.ask(message, "-c")
+    assert "I swim in the evenings" in cli.facts()
+
+
 def test_a_private_detail_is_forgotten_from_its_session(cli, db):
     cli.ask("I always take Prozac")
     assert cli.ask("forget what I said about Prozac").reason == "forgotten"

@@ -49,7 +49,7 @@ class Chooser:
                 return Choice((Forgettable(kind="everything"),))
             case "version":
                 return Choice((Forgettable(kind="version"),), is_clear=True) if self.turn.version else Choice()
-            case "last" if not request.value:
+            case "last" if not request.value and not await self._has_words_of_a_fact(request):
                 return await self._what_came_before(request)
             case "talk":
                 return _best(await self._messages(request), request)
@@ -105,6 +105,10 @@ class Chooser:
         items = (*version, *map(_fact, facts))[:_MOST_LISTED] or (message,)
         is_recalled_fact = bool(facts and last.answer and last.answer.reason is Reason.FACT_RECALLED)
         return Choice(items, is_clear=len(items) == 1 and (is_recalled_fact or not was_question))
+
+    async def _has_words_of_a_fact(self, request: Statement) -> bool:
+        asked = set(words.terms(request.text)) - TALKING_TERMS
+        return any(asked.intersection(words.terms(each.text)) for each in await self._known())
 
     async def _known(self) -> list[Fact]:
         return [fact for _, fact in await self.memory.facts_of(self.user, [self.app], history=True)]
