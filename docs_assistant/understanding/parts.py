@@ -84,11 +84,8 @@ class Message:
         readings = self._readings(question)
         read = Interpretation(tuple(readings))
         stands_alone = read.asks >= POSSIBLE and not read.has(Intent.FOLLOW_UP)
-        setting = " ".join(
-            each.text
-            for each in self._statements
-            if each.topic not in _NOT_THE_SETUP and each.text not in question and question not in each.text
-        )
+        beside = [each for each in self._statements if each.text not in question and question not in each.text]
+        setting = " ".join(each.value for each in beside if each.topic not in _NOT_THE_SETUP)
         subject = one_line(f"{setting} {question}", _SUBJECT_CHARS) if stands_alone else ""
         return Interpretation((*parts, *readings), question, self._statements, setting, subject)
 

@@ -68,11 +68,14 @@ def test_the_network_learns_its_examples_and_the_same_seed_gives_the_same_fit(wr
     story = (
         "F [fact:team]team {{v {0}}}\nQ [self:team]{0} team?\nR [fix:team]now {{v {0}s}}\nK [fact:os]on {{v {0}}}\n\n"
     )
-    files = {"messages/a.txt": "".join(f"[docs]fix {name}\n[chat]thanks {name}\n" for name in names)}
+    files = {"messages/a.txt": "".join(f"[docs]how to fix {name}\n[chat]thanks {name}\n" for name in names)}
     folder = write(files | {"stories/a.txt": "".join(map(story.format, names))})
     for name in ("a.npz", "b.npz"):
-        options = ["--keywords", "--epochs", "8", "--examples", folder, "--output", tmp_path / name]
+        options = ["--keywords", "--epochs", "30", "--examples", folder, "--output", tmp_path / name]
         subprocess.run([sys.executable, "-m", "training.understanding", *options], cwd=ROOT, check=True)
     first, second = (networks.load(tmp_path / name).named for name in ("a.npz", "b.npz"))
     assert all((first[name] == second[name]).all() for name in first)
-    assert [Reader(first, None).whole(each).label for each in ("fix it", "thanks all")] == [Label.DOCS, Label.CHAT]
+    assert [Reader(first, None).whole(each).label for each in ("how to fix kara", "thanks kara")] == [
+        Label.DOCS,
+        Label.CHAT,
+    ]

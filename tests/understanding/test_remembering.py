@@ -49,6 +49,11 @@ def test_a_new_employer_comes_first_whether_or_not_it_replaced_the_old(cli):
     assert "Brightmoor" in cli.ask("Where do I work?").answer.partition("Fernhill")[0]
 
 
+def test_a_correction_is_not_answered_with_the_fact_that_it_corrects(cli):
+    assert "docuctl logs" in cli.ask("our staging db is called tern. how do i see the logs").answer
+    assert cli.ask("scratch that, the staging db is called skua", "-c").status == "noted"
+
+
 def test_what_only_sounds_alike_replaces_nothing(cli):
     said = [
         "I work on the payments team",

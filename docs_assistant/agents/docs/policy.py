@@ -10,7 +10,7 @@ from docs_assistant.agents.docs.lookups import Search
 from docs_assistant.agents.docs.turn import DocsTurn
 from docs_assistant.library.query import Question
 from docs_assistant.records.answer import Answer, Forgotten, Pending
-from docs_assistant.records.reasons import Reason, Status
+from docs_assistant.records.reasons import Kind, Reason, Status
 from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE
 from docs_assistant.understanding.interpretation import GOING_ON, PERSONAL, Intent
 
@@ -48,7 +48,7 @@ def _was_asked_for(turn: DocsTurn, answer: Answer) -> bool:
     meant = turn.interpretation
     if meant.question is None or meant.asks >= LIKELY:
         return True
-    if meant.statements and meant.asks <= POSSIBLE:
+    if meant.statements and (meant.asks <= POSSIBLE or answer.reason.kind is Kind.RECALL):
         return False
     is_otherwise_read = any(map(meant.has, (Intent.STATEMENT, Intent.FORGET)))
     is_promising = answer.status is Status.UNCERTAIN and not turn.is_gap and not meant.statements
