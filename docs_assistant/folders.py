@@ -22,6 +22,11 @@ class Folders:
     def database(self) -> Path:
         return self.data / "assistant.db"
 
+    @property
+    def introduced(self) -> Path:
+        """Exists once the user has been told about the built-in model."""
+        return self.cache / "introduced"
+
     @classmethod
     def of(cls, environ: Mapping[str, str]) -> "Folders":
         if home := environ.get("DOCS_ASSISTANT_HOME"):

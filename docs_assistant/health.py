@@ -5,13 +5,13 @@ import os
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from docs_assistant.agents import probing, providers
 from docs_assistant.agents.resources import Resources
 from docs_assistant.database.location import claim_file, locate
 from docs_assistant.errors import AssistantError, InputError
 from docs_assistant.inference import weights
 from docs_assistant.inference.embeddings import OFF
 from docs_assistant.memory import schema
+from docs_assistant.providers import naming, probing
 from docs_assistant.settings import BUILTIN, DEFAULT_EMBEDDINGS, GEMINI_KEYS, Settings
 from docs_assistant.text.masking import mask
 from docs_assistant.text.strings import counted
@@ -35,15 +35,16 @@ class Check:
 
 def settings_in_force(settings: Settings) -> list[Setting]:
     values = {name: mask(str(getattr(settings, name))) for name in _SHOWN} | {"db": _database_name(settings)}
-    values |= {name: "set" for name in (*GEMINI_KEYS, providers.key_variable(settings.model)) if os.environ.get(name)}
+    values |= {name: "set" for name in (*GEMINI_KEYS, naming.key_variable(settings.model)) if os.environ.get(name)}
+    values |= {name: mask(value) for name, value in naming.routing(settings.model).items()}
     return [Setting(name, value, settings.origins.get(name, "environment")) for name, value in values.items()]
 
 
 def leaving_the_machine(settings: Settings) -> list[str]:
+    """This blocks."""
     lines = []
-    if settings.model != BUILTIN and providers.is_model_name(settings.model):
-        provider = mask(providers.address(providers.canonical(settings.model)))
-        lines.append(f"Questions, recent turns, passages, facts and recalled text go, masked, to {provider}.")
+    if settings.model != BUILTIN and naming.is_model_name(settings.model):
+        lines.append(f"{probing.WHAT_IS_SENT} go, masked, to {probing.destination(naming.canonical(settings.model))}.")
     if (database := _database_name(settings)).startswith("postgresql:"):
         lines.append(f"Sessions, state and memory go, masked, to {database}.")
     return lines

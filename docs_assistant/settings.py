@@ -1,17 +1,16 @@
 """The settings of one command: a flag wins over the environment, which wins over `.env`."""
 
 import getpass
-import io
 import os
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from docs_assistant import env_file
 from docs_assistant.errors import InputError
 from docs_assistant.folders import BUNDLED_PAGES, CHECKOUT, Folders
-from docs_assistant.notices import notice_once
-from docs_assistant.text.strings import checked_id, decode
+from docs_assistant.text.strings import checked_id
 
 BUILTIN = "builtin"
 DEFAULT_GEMINI = "gemini-3.5-flash"
@@ -68,7 +67,7 @@ def load(flags: object = None, *, lab: bool = False) -> Settings:
     folders = Folders.of(os.environ)
     written: dict[str, tuple[str, Path]] = {}
     for path in env_files(folders):
-        written = {name: (value, path) for name, value in _read_env_file(path).items()} | written
+        written = {name: (value, path) for name, value in env_file.read(path).items()} | written
         if _PREFIX + "HOME" in written and not os.environ.get(_PREFIX + "HOME"):
             folders = Folders.of({_PREFIX + "HOME": _beside(*written[_PREFIX + "HOME"])})
     origins = {}
@@ -93,37 +92,28 @@ def load(flags: object = None, *, lab: bool = False) -> Settings:
 
     has_own_key = any(name in written for name in GEMINI_KEYS)
     warm_by_default = os.environ.get("CI", "").lower() in ("", *_NO)
+    model = choose("model", DEFAULT_GEMINI if has_own_key else BUILTIN).strip()
     return Settings(
         user=checked_id(choose("user", _login_name()), "user"),
         db=choose("db", LAB_DB if lab else str(folders.database), is_path=True),
         pages=Path(os.path.expanduser(choose("pages", str(BUNDLED_PAGES), is_path=True))),
-        model=choose("model", DEFAULT_GEMINI if has_own_key else BUILTIN).strip(),
+        model=model,
         embeddings=choose("embeddings", DEFAULT_EMBEDDINGS),
         warm=choose("warm", str(warm_by_default)).lower() not in _NO and sys.platform == "linux",
-        timeout=_seconds(choose("timeout", "120")),
+        timeout=_seconds(choose("timeout", str(usual_timeout(model)))),
         folders=folders,
         origins=origins,
     )
 
 
-def _read_env_file(path: Path) -> dict[str, str]:
-    if not path.is_file():
-        return {}
-    from dotenv.parser import parse_stream
-
-    try:
-        bindings = list(parse_stream(io.StringIO(decode(path.read_bytes()))))
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Fix its permissions or remove it.") from error
-    for binding in bindings:
-        if binding.error or (binding.key and binding.value is None):
-            notice_once(f"Ignoring line {binding.original.line} of {path}: write it as NAME=value.")
-    return {each.key: each.value.strip() for each in bindings if each.key and each.value and "\0" not in each.value}
+def usual_timeout(model: str) -> int:
+    """Any of LiteLLM's may run on a laptop, where reading a request can take minutes."""
+    return 600 if "/" in model else 120
 
 
-def _beside(value: str, env_file: Path) -> str:
+def _beside(value: str, file: Path) -> str:
     """A relative path in a `.env` starts from that file, not from wherever the command runs."""
-    return value if "://" in value else str(env_file.parent / os.path.expanduser(value))
+    return value if "://" in value else str(file.parent / os.path.expanduser(value))
 
 
 def _login_name() -> str:

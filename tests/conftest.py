@@ -19,7 +19,7 @@ from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.inference.network import Network
 from docs_assistant.library.library import Library
 from tests.support.commands import ROOT, Processes, Result, Shell, eventually, finish, sql
-from tests.support.providers import Provider
+from tests.support.providers import MODELS, Provider
 
 hypothesis.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=80)
 hypothesis.load_profile("quick")
@@ -42,7 +42,8 @@ def pytest_pyfunc_call(pyfuncitem):
 def home(tmp_path, monkeypatch):
     before = dict(os.environ)
     for name in before:
-        if name.endswith("_API_KEY") or (name.startswith("DOCS_ASSISTANT_") and "_TEST_" not in name):
+        is_a_providers = name.endswith("_API_KEY") or name.startswith(("GOOGLE_", "OLLAMA_", "OPENAI_"))
+        if is_a_providers or (name.startswith("DOCS_ASSISTANT_") and "_TEST_" not in name):
             del os.environ[name]
     chosen = {"HOME": tmp_path / "home", "MODEL": "builtin", "WARM": 0, "USER": "dana"}
     os.environ.update({f"DOCS_ASSISTANT_{name}": str(value) for name, value in chosen.items()})
@@ -141,6 +142,14 @@ def provider():
     os.environ.update(server.environment)
     yield server
     server.close()
+
+
+@pytest.fixture(params=MODELS)
+def model(request, provider, monkeypatch):
+    """Each of the three protocols in turn, as the configured model."""
+    monkeypatch.setattr("docs_assistant.agents.chat.patience.FIRST_RETRY_SECONDS", 0.01)
+    os.environ["DOCS_ASSISTANT_MODEL"] = MODELS[request.param]
+    return request.param
 
 
 @pytest.fixture

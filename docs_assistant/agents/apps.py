@@ -57,6 +57,10 @@ def lasting_memory_service(choice: str, resources: Resources) -> BaseMemoryServi
             choice, agents_dir=str(resources.settings.folders.config)
         )
     except (ValueError, ImportError, OSError) as error:
+        if isinstance(error, ImportError) and choice.startswith(("agentengine:", "rag:")):
+            raise InputError(
+                f'--memory {mask(choice)} needs the vertex extra. In the checkout, run: pip install ".[vertex]"'
+            ) from error
         raise InputError(f"Cannot use --memory {mask(choice)}: {one_line(str(error))}") from error
     if service is None:
         raise InputError(

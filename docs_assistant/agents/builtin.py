@@ -5,6 +5,7 @@ A script is a generator, so that it reads from top to bottom although ADK runs e
 
 import asyncio
 from collections.abc import AsyncGenerator, Awaitable, Callable, Generator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -18,6 +19,8 @@ from docs_assistant.agents.concluding import reply_with
 from docs_assistant.agents.events import plain
 from docs_assistant.agents.turn import Turn
 from docs_assistant.errors import InputError
+from docs_assistant.folders import Folders, private_file, private_folder
+from docs_assistant.notices import notice_once
 from docs_assistant.records.answer import Answer
 from docs_assistant.settings import BUILTIN
 
@@ -66,6 +69,8 @@ class BuiltinModel(BaseLlm):
 async def play(context: CallbackContext, request: LlmRequest, start: Callable[[], Script]) -> LlmResponse:
     """From a `before_model_callback`: run the turn's script up to its next tool call, or to its end."""
     turn = Turn.of(context)
+    if request.model == BUILTIN and not turn.message.startswith("/"):
+        _introduce(turn.resources.settings.folders)
     result = _last_result(request) if turn.script else None
     turn.script = turn.script or start()
     step = await asyncio.to_thread(_advance, turn.script, result)  # a script may run the encoder
@@ -80,6 +85,14 @@ async def play(context: CallbackContext, request: LlmRequest, start: Callable[[]
 def calling(call: Call) -> LlmResponse:
     part = types.Part.from_function_call(name=call.tool, args=call.arguments)
     return LlmResponse(content=types.Content(role="model", parts=[part]), finish_reason=types.FinishReason.STOP)
+
+
+def _introduce(folders: Folders) -> None:
+    """Once on this machine."""
+    if not folders.introduced.exists():
+        notice_once("Using the built-in model, which only quotes the docs. `docs-assistant setup` adds a chat model.")
+        with suppress(InputError, OSError):
+            private_file(private_folder(folders.cache) / folders.introduced.name)
 
 
 def _advance(script: Script, result: object) -> Step | Answer:

@@ -26,6 +26,12 @@ def piped_text(content: types.Content | None) -> str:
     return "".join(text.removeprefix(PIPED) for text in visible_texts(content)[1:] if text.startswith(PIPED))
 
 
+def question_position(contents: list[types.Content]) -> int:
+    """Where the current turn starts."""
+    asked = (at for at, content in enumerate(contents) if content.role == "user" and visible_texts(content))
+    return max(asked, default=0)
+
+
 def is_reply(response: LlmResponse) -> bool:
     """Whether a model's response ends the turn, and is not a step on the way."""
     parts = (response.content and response.content.parts) or ()

@@ -1,9 +1,12 @@
-"""The `remember` tool, and the facts that go with each message. Both need lasting memory."""
+"""The memory tools that all agents have, and the facts that go with each message."""
 
 import asyncio
 import time
 from typing import Any
 
+from google.adk.tools.function_tool import FunctionTool
+from google.adk.tools.load_memory_tool import LoadMemoryResponse
+from google.adk.tools.load_memory_tool import load_memory as adks_load_memory
 from google.adk.tools.tool_context import ToolContext
 
 from docs_assistant.agents.beginning import TurnStarter, TurnTool
@@ -14,18 +17,26 @@ from docs_assistant.memory.facts import Source
 from docs_assistant.memory.matching import Match
 from docs_assistant.records.statement import POSSIBLE
 from docs_assistant.text import words
-from docs_assistant.text.strings import day
 from docs_assistant.understanding.interpretation import Intent
 
 
+async def load_memory(query: str, tool_context: ToolContext) -> LoadMemoryResponse:
+    """Search earlier conversations and journal notes, when the user refers to one.
+
+    If a memory is out_of_date, say so and give what the docs say now.
+    """
+    return await adks_load_memory(query, tool_context)
+
+
 async def remember(fact: str, tool_context: ToolContext) -> dict[str, Any]:
-    """Keep one lasting fact that the user stated about themselves or their setup.
+    """Keep a lasting fact that the user states about themselves or their setup. It replaces an older value.
 
     Args:
         fact: One short sentence in the user's voice, such as "My region is eu-west-1".
     """
     turn, session = Turn.of(tool_context), tool_context.session
-    memory, turn.has_noted = turn.lasting_memory(), True
+    memory = turn.lasting_memory()
+    turn.has_noted = turn.has_remembered = True
     messages = [*(each.message for each in turn.history[-2:]), turn.message]
     if not {term for message in messages for term in words.terms(message[:4000])} & set(words.terms(fact)):
         raise InputError("Only what the user said themselves can be remembered.")  # a page must not plant a fact
@@ -37,8 +48,9 @@ async def remember(fact: str, tool_context: ToolContext) -> dict[str, Any]:
     return {"id": kept.id, "remembered": kept.text}
 
 
-def tools(starter: TurnStarter) -> list[TurnTool]:
+def tools(starter: TurnStarter) -> list[FunctionTool]:
     return [
+        FunctionTool(load_memory),  # ADK's ready-made tool would speak of itself in the instruction, offered or not
         TurnTool(remember, starter, lambda turn: turn.may_remember),
         TurnTool(forget, starter, lambda turn: turn.memory and not turn.forgetting),
     ]
@@ -49,13 +61,3 @@ async def facts_about_user(turn: Turn) -> list[Match]:
     if turn.memory and turn.facts is None:
         turn.facts = await turn.memory.facts_for(turn.app, turn.user, turn.interpretation.question or turn.message)
     return turn.facts or []
-
-
-def described(facts: list[Match]) -> list[dict[str, Any]]:
-    """For a chat model."""
-    return [
-        {"id": each.fact.id, "text": each.fact.text, "since": day(each.fact.made_at)}
-        | ({"replaces": each.texts[1]} if each.is_relevant and each.fact.is_bare_correction and each.texts[1:] else {})
-        | ({"relevance": round(each.relevance, 2), "covers": round(each.coverage, 2)} if each.is_relevant else {})
-        for each in facts
-    ]

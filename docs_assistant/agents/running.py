@@ -12,17 +12,16 @@ from google.adk.sessions import BaseSessionService, Session
 from google.adk.sessions.base_session_service import GetSessionConfig
 from google.genai import types
 
+from docs_assistant.agents.chat.asking import MAX_REQUESTS
 from docs_assistant.agents.events import answer_in, plain, transcript, typed_text
 from docs_assistant.agents.plugins import outcome
-from docs_assistant.agents.plugins.bounds import MAX_MODEL_CALLS
 from docs_assistant.agents.sessions import SessionStore
 from docs_assistant.database import adk
 from docs_assistant.errors import AssistantError, InputError, ModelError
-from docs_assistant.notices import notice, notice_once
+from docs_assistant.notices import notice
 from docs_assistant.records import names
 from docs_assistant.records.answer import Answer
 from docs_assistant.records.reasons import Reason, Status
-from docs_assistant.settings import BUILTIN
 from docs_assistant.text.masking import mask
 from docs_assistant.text.strings import checked_id, checked_message, one_line
 
@@ -66,7 +65,7 @@ async def run_turn(
     parts = [checked_message(text), *([names.PIPED + checked_message(piped, "piped input")] if piped.strip() else [])]
     message = types.Content(role="user", parts=[types.Part(text=part) for part in parts])
     config = RunConfig(
-        max_llm_calls=MAX_MODEL_CALLS + 1,
+        max_llm_calls=MAX_REQUESTS + 2,
         get_session_config=GetSessionConfig(num_recent_events=RECENT_EVENTS),
         streaming_mode=StreamingMode.SSE if on_event else StreamingMode.NONE,
         custom_metadata={names.OFF_THE_RECORD: True} if off_the_record else None,
@@ -74,8 +73,6 @@ async def run_turn(
     is_new = session_id is None
     async with _taking_turn(runner, user, session_id) as session:
         on_session(session.id)
-        if getattr(getattr(runner.agent, "model", None), "model", None) == BUILTIN and not text.startswith("/"):
-            notice_once("Using the built-in model, which only quotes. --model names a chat model.")
         opening = outcome.opening_state(runner.agent, session.state)
         stream = runner.run_async(
             user_id=user, session_id=session.id, new_message=message, state_delta=opening, run_config=config

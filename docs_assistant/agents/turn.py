@@ -18,6 +18,7 @@ from docs_assistant.understanding.interpretation import Intent, Interpretation, 
 
 if TYPE_CHECKING:
     from docs_assistant.agents.builtin import Script
+    from docs_assistant.agents.chat.asking import Asking
     from docs_assistant.agents.dialogue import Exchange
     from docs_assistant.agents.resources import Resources
     from docs_assistant.memory.matching import Match
@@ -58,12 +59,16 @@ class Turn:
     """Those that go with the message, once they have been looked up."""
     has_noted: bool = False
     """Whether a tool was asked to keep a fact or a version."""
+    has_remembered: bool = False
+    """Likewise for a fact alone."""
     has_begun: bool = False
     """Whether the first model call has been prepared."""
     forgetting: Answer | None = None
     """What came of a request to forget."""
     script: Script | None = None
     """The built-in model's work, paused at a tool call."""
+    asking: Asking | None = None
+    """Once a chat model is at work."""
 
     @classmethod
     def find(cls, context: ToolContext) -> Self | None:

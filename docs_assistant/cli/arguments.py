@@ -206,6 +206,13 @@ def _upkeep(add: Adder) -> None:
         "db json",
     )
     copy.add_argument("target", metavar="URL", help="the database to copy into; what it holds is kept")
+    add(
+        "setup",
+        "setting_up.setup",
+        "Find a chat model, try it, and save it. With --model it asks nothing.",
+        "",
+        "pages model json",
+    )
     add("doctor", "doctor.doctor", "Show the settings in force, and check that everything works.", "", _TURN)
     add(
         "mcp",

@@ -11,7 +11,7 @@ from docs_assistant.text.strings import checked_message, counted, listed
 
 
 async def search(options: Namespace, resources: Resources) -> None:
-    from docs_assistant.agents.docs.lookups import described
+    from docs_assistant.agents.docs.offering import described
 
     query, library = checked_message(options.query, "query"), resources.library
     await asyncio.to_thread(library.refresh, query)

@@ -1,5 +1,6 @@
 """`doctor`."""
 
+import asyncio
 from argparse import Namespace
 
 from docs_assistant import health
@@ -10,7 +11,7 @@ from docs_assistant.settings import env_files
 
 async def doctor(options: Namespace, resources: Resources) -> int:
     settings = resources.settings
-    chosen, leaving = health.settings_in_force(settings), health.leaving_the_machine(settings)
+    chosen, leaving = health.settings_in_force(settings), await asyncio.to_thread(health.leaving_the_machine, settings)
     checks = await health.run_checks(resources)
     if options.json:
         for setting in chosen:

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 EVERYDAY = "docs_assistant.cli.main"
 _WARM_SERVER = "docs_assistant.cli.warm_server"
 # These gain nothing from the server: they are instant anyway, or they run for long.
-_COLD_COMMANDS = ("warm", "completion", "mcp", "web", "index", "eval", "copy", "doctor")
+_COLD_COMMANDS = ("warm", "completion", "mcp", "web", "index", "eval", "copy", "doctor", "setup")
 
 
 def everyday() -> "NoReturn":

@@ -54,7 +54,7 @@ async def delete(options: Namespace, resources: Resources) -> None:
 
 async def summarize(options: Namespace, resources: Resources) -> None:
     session = await sessions.find(resources.memory, resources.settings.user, apps_of(options), options.id)
-    from docs_assistant.agents import summarizing
+    from docs_assistant.agents.chat import summarizing
 
     summary = await summarizing.summarize(resources, session)
     console.result(options.json, {"id": session.id, "text": summary}, summary)

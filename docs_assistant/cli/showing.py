@@ -6,7 +6,7 @@ from argparse import Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from docs_assistant.agents.docs.lookups import described
+from docs_assistant.agents.docs.offering import described
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import console, views
 from docs_assistant.errors import InputError

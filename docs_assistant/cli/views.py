@@ -84,6 +84,10 @@ class TurnView:
         """What the reply has not said itself."""
         if answer.sources and answer.user_version and answer.user_version not in self._shown:
             self.surface.aside(f"Version: {answer.product} {answer.user_version}")
+        if answer.is_by_chat_model:
+            for line in wording.source_lines(answer):
+                self.surface.aside(line)
+            return
         said = {each.citation.passage for each in (*answer.excerpts, *answer.listed)}
         unsaid = [(number, each) for number, each in enumerate(answer.sources, 1) if each.passage not in said]
         if answer.listed and unsaid:

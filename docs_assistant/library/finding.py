@@ -16,7 +16,7 @@ from docs_assistant.text import words
 USUAL_QUOTE_WORDS = 68
 """What a reply leaves for the docs' own words, beside their heading and source. Confidence is for such a quotation."""
 
-_QUOTABLE = 10
+QUOTABLE = 10
 _MUCH_BETTER = 3.0  # in scores: twenty times as likely
 _MOST_VERSIONS_NAMED = 8
 _IDENTIFIER = re.compile(r"--[\w-]+|[A-Z]{1,5}\d{3,}|[A-Z\d]+_[A-Z\d_]+")
@@ -36,10 +36,12 @@ class Finding:
     missing_words: tuple[str, ...] = ()
 
 
-def assess(shortlist: Callable[[str | None], Shortlist], version: str | None, product: str, fit: Fit) -> Finding:
-    """`shortlist` gives the question's for a version, or for any."""
+def assess(
+    shortlist: Callable[[str | None], Shortlist], version: str | None, product: str, fit: Fit, most: int = QUOTABLE
+) -> Finding:
+    """`shortlist` gives the question's for a version, or for any. `most` is how many candidates are wanted."""
     found = shortlist(version)
-    own = judge(found, search.ranked(found, fit), product, fit)
+    own = judge(found, search.ranked(found, fit), product, fit, most)
     if not found.versions.known:
         return own
     if not version:
@@ -51,24 +53,25 @@ def assess(shortlist: Callable[[str | None], Shortlist], version: str | None, pr
     covered = found.versions.covered_by(best[0].passage.scope) if best else []
     if not covered or version in covered or (own.candidates and _is_counterpart(own.candidates[0], best[0])):
         return own
-    other = judge(of_any, best, product, fit)
+    other = judge(of_any, best, product, fit, most)
     if other.reason is Reason.NO_MATCH:
         return own
     return replace(other, reason=Reason.OTHER_VERSION, confidence=None, missing_words=())
 
 
 def attempt(found: Shortlist, ranked: list[Candidate], product: str, fit: Fit) -> answers.Attempt:
-    best = [search.with_unit_shares(found.query, each, fit) for each in ranked[:_QUOTABLE]]
+    best = [search.with_unit_shares(found.query, each, fit) for each in ranked[:QUOTABLE]]
     names_product = set(words.words(product)) <= set(words.words(found.query.text))
     quote = quoting.quote(best[0], best, USUAL_QUOTE_WORDS, may_join=True)
     return answers.Attempt(found, best, quote, _missing_names(found.query), names_product)
 
 
-def judge(found: Shortlist, ranked: list[Candidate], product: str, fit: Fit) -> Finding:
+def judge(found: Shortlist, ranked: list[Candidate], product: str, fit: Fit, most: int = QUOTABLE) -> Finding:
     if not ranked:
         return Finding(Reason.NO_MATCH, [], confidence=0.0, is_gap=True)
     tried = attempt(found, ranked, product, fit)
-    best, names, names_product = tried.candidates, tried.missing_names, tried.names_product
+    best = tried.candidates + [search.with_unit_shares(found.query, each, fit) for each in ranked[QUOTABLE:most]]
+    names, names_product = tried.missing_names, tried.names_product
     wanted = {*fit.right.weights, *fit.covered.weights, *fit.on_topic.weights}
     features = {name: float(answers.ALL[name](tried)) for name in wanted}
     covered = fit.covered.of(features)

@@ -19,7 +19,7 @@ from docs_assistant.library.units import units_of
 from docs_assistant.text import words
 from docs_assistant.text.strings import digest
 
-FORMAT = 5
+FORMAT = 6
 """Part of the file's name. Raise it when readers, passages or these tables change."""
 
 _SCHEMA = """

@@ -19,7 +19,7 @@ from docs_assistant.inference.weights import Fit
 from docs_assistant.library import indexing, naming, query, scanning, search, site
 from docs_assistant.library.candidates import Candidate
 from docs_assistant.library.evidence import Evidence
-from docs_assistant.library.finding import Finding, assess
+from docs_assistant.library.finding import QUOTABLE, Finding, assess
 from docs_assistant.library.index import FORMAT, Index, PageRecord
 from docs_assistant.library.passages import Passage
 from docs_assistant.library.query import Question
@@ -108,10 +108,11 @@ class Library:
         with self.evidence(Question(question)) as evidence:
             return search.ranked(Shortlist(evidence, self.versions, version, count), self.fit_for(evidence))[:count]
 
-    def consult(self, question: Question, version: str | None) -> Finding:
+    def consult(self, question: Question, version: str | None, most: int = QUOTABLE) -> Finding:
         with self.evidence(question) as evidence:
             fit, encoder = self.fit_for(evidence), self.embeddings.encoder()
-            finding = assess(cache(partial(Shortlist, evidence, self.versions)), version, self.site.product, fit)
+            shortlist = cache(partial(Shortlist, evidence, self.versions))
+            finding = assess(shortlist, version, self.site.product, fit, most)
         if self.is_partly_read:
             return Finding(Reason.STILL_READING, finding.candidates)
         is_calibrated = not evidence.query.meaning or (encoder and encoder.identity == fit.identity)

@@ -174,7 +174,7 @@ class Answer(Record):
     missing_words: tuple[str, ...] = ()
     """What the question names and the docs never do."""
     unverified: tuple[str, ...] = ()
-    """Commands and flags in a chat model's reply that the docs lack."""
+    """Commands, names and citations in a chat model's reply that the docs lack."""
     docs_gap: Gap | None = None
 
     recollections: tuple[Recollection, ...] = ()
@@ -197,6 +197,11 @@ class Answer(Record):
     @property
     def status(self) -> Status:
         return self.reason.status
+
+    @property
+    def is_by_chat_model(self) -> bool:
+        """Of an answer with sources: whether it only names them."""
+        return not self.listed and not any(each.text or each.label for each in self.excerpts)
 
     @property
     def citations(self) -> tuple[Citation, ...]:

@@ -95,6 +95,9 @@ class Reason(StrEnum):
     # A chat model's own words
     CITED = "cited", Status.ANSWERED, Kind.ADVICE
     UNCITED = "uncited", Status.ANSWERED, Kind.ADVICE
+    UNGROUNDED = "ungrounded", Status.UNCERTAIN, Kind.ADVICE
+    UNCLEAR = "unclear", Status.UNCERTAIN, Kind.ADVICE
+    OFF_TOPIC = "off_topic", Status.NOT_FOUND, Kind.ADVICE
     PARTLY_DECLINED = "partly_declined", Status.UNCERTAIN, Kind.ADVICE
     DECLINED = "declined", Status.NOT_FOUND, Kind.ADVICE
     FROM_MEMORY = "from_memory", Status.ANSWERED, Kind.RECALL

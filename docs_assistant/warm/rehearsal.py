@@ -13,14 +13,16 @@ from typing import Any
 
 import httpx
 from google.adk.models.base_llm import BaseLlm
-from google.adk.models.google_llm import Gemini
 from google.genai import types
 
 from docs_assistant import settings
-from docs_assistant.agents import apps, models
+from docs_assistant.agents import apps
+from docs_assistant.agents.chat import models
+from docs_assistant.agents.chat.gemini_model import PatientGemini
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.running import run_turn
 from docs_assistant.folders import Folders
+from docs_assistant.providers import ollama
 
 _PAGES = {
     "docs-assistant.toml": 'product = "sample"\nversions = ["1.x", "2.x"]',
@@ -58,17 +60,17 @@ async def _ask_providers(with_litellm: bool) -> None:
     transport = httpx.MockTransport(_canned)
     options = types.HttpOptions(async_client_args={"transport": transport})
     rehearsed: list[BaseLlm] = [
-        Gemini(model=settings.DEFAULT_GEMINI, client_kwargs={"api_key": "none", "http_options": options})
+        PatientGemini(model=settings.DEFAULT_GEMINI, client_kwargs={"api_key": "none", "http_options": options})
     ]
     models.certificates(os.environ.get("SSL_CERT_FILE"), os.environ.get("SSL_CERT_DIR"))
     if with_litellm:
         from litellm.llms.custom_httpx.http_handler import AsyncHTTPHandler
 
-        from docs_assistant.agents import litellm_model
+        from docs_assistant.agents.chat import litellm_model
 
         handler = AsyncHTTPHandler()
         handler.client = httpx.AsyncClient(transport=transport)
-        rehearsed.append(litellm_model.build("ollama_chat/rehearsal", 5, client=handler))
+        rehearsed.append(litellm_model.build("ollama_chat/rehearsal", 5, ollama.Description(), client=handler))
     async with Resources(settings.load()) as resources:
         for model in rehearsed:
             agent = apps.make_agent("docs", resources).clone({"model": model})

@@ -24,6 +24,7 @@ __all__ = [
     "named_source",
     "render",
     "screen",
+    "source_lines",
     "why_outdated",
     "words_around_quotation",
 ]
@@ -79,6 +80,15 @@ def named_source(number: int, source: Citation) -> str:
     """The text view's line for a source that it does not quote."""
     lead = f"  {SENTENCES['also'].removesuffix(':')} [{number}]:" if number > 1 else SENTENCES["source"]
     return f"{lead} {source.page}:{source.line}  {abridged(source.heading, HEADING_WORDS)}"
+
+
+def source_lines(answer: Answer) -> list[str]:
+    """What the text view puts under a chat model's reply. What it does not cite is not called a source."""
+    places = [
+        f"  [{number}] {each.page}:{each.line}  {abridged(each.heading, HEADING_WORDS)}"
+        for number, each in enumerate(answer.sources, 1)
+    ]
+    return ["", SENTENCES["sources" if answer.citations else "not_cited"], *places] if places else []
 
 
 def words_around_quotation(answer: Answer) -> int:

@@ -71,6 +71,8 @@ SENTENCES: dict[str, str] = {
     "closest": "These come closest:",
     "seems_missing": "The docs may not cover this. These come closest:",
     "also": "Also:",
+    "sources": "Sources:",
+    "not_cited": "The reply cites nothing. The closest in the docs:",
     "only_for": "for {versions}",
     "opening_one": "`docs-assistant show N` opens one in full.",
     # From memory; the causes of an outdated answer go by their kind

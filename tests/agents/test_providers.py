@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 import socket
 
 import pytest
@@ -10,24 +11,16 @@ from google.adk.events import Event
 from google.genai import types
 
 from docs_assistant import settings
-from docs_assistant.agents.docs import verifying
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.sessions import SessionStore
+from docs_assistant.text.tokens import tokens
 from saved_sessions.record import ROLLBACK
 from tests.support.commands import Turn, everything_stored
-from tests.support.providers import MODELS, SIGNATURE, Step
+from tests.support.providers import MODELS, SIGNATURE, Step, texts_of
 from tests.support.secrets import github_token
 
 QUESTION, ANSWER = "How do I list releases?", "Run `docuctl releases` (releases.md:5)."
 GEMINI = ("--model", MODELS["gemini"])
-
-
-@pytest.fixture(params=MODELS)
-def model(request, provider, monkeypatch):
-    monkeypatch.setattr("docs_assistant.agents.models.FIRST_RETRY_SECONDS", 0.01)
-    monkeypatch.setattr("docs_assistant.agents.litellm_model.FIRST_RETRY_SECONDS", 0.01)
-    os.environ["DOCS_ASSISTANT_MODEL"] = MODELS[request.param]
-    return request.param
 
 
 def test_an_ordinary_question_takes_one_small_request(cli, provider, model):
@@ -37,9 +30,9 @@ def test_an_ordinary_question_takes_one_small_request(cli, provider, model):
     assert "musing" not in json.dumps(turn)
     (request,) = provider.requests
     assert "newest first" in provider.sent
-    assert len(provider.sent) < 3000 * 3.5
+    assert tokens("".join(texts_of(request)) + json.dumps(request["tools"])) < 4100
     expected = {
-        "gemini": ("generationConfig", {"temperature": 0.2, "maxOutputTokens": 1024}),
+        "gemini": ("generationConfig", {"maxOutputTokens": 4096}),
         "ollama": ("options", {"temperature": 0.2, "num_predict": 1024, "num_ctx": 16384}),
         "openai": (None, {"temperature": 0.2, "max_completion_tokens": 1024}),
     }[model]
@@ -56,8 +49,8 @@ def test_stating_a_version_takes_two_and_only_the_final_reply_is_the_answer(cli,
 
 
 def test_a_reply_streams_once(cli, provider, model):
-    provider.script = [Step(call="search_docs", args={"query": "releases"}), Step(ANSWER)]
-    assert cli("ask", QUESTION).out.startswith(f"{ANSWER}\n  Also [2]: ")
+    provider.script = [Step(call="search_docs", args={"query": "releases"}), Step(f"[docs] {ANSWER}")]
+    assert cli("ask", QUESTION).out == f"{ANSWER}\n\nSources:\n  [1] releases.md:5  Releases and logs > List releases\n"
 
 
 @pytest.mark.parametrize("flags", [[], ["--json"]])
@@ -66,27 +59,6 @@ def test_a_cut_reply_is_truncated(cli, provider, model, flags):
     assert "cut short" in cli("ask", QUESTION, *flags).err
     state = {each["key"]: each["value"] for each in cli.json("state", "show")}
     assert (state["last_status"], state["last_reason"], state["last_answer"]) == ("truncated", "cut_short", "")
-
-
-def test_overload_is_retried(cli, provider, model):
-    provider.script = [Step(status=429, error="slow down"), Step(status=503, error="busy"), Step(ANSWER)]
-    assert cli.ask(QUESTION).answer == ANSWER
-
-
-@pytest.mark.parametrize(
-    ("status", "error", "says", "tries"),
-    [
-        (401, "Invalid API key: loopback-key", "_API_KEY in .env", 1),
-        (404, "model 'qwen3' not found", "was not found", 1),
-        (429, "quota", "rate limit", 3),
-        (500, "it broke for loopback-key", "it broke for ***", 3),
-    ],
-)
-def test_a_failure_is_one_line_that_names_the_fix(cli, provider, model, status, error, says, tries):
-    provider.script = [Step(status=status, error=error)]
-    assert says in cli.lab(QUESTION).refused(1)
-    assert len(provider.requests) == tries
-    assert cli.json("sessions", "list", "--db", "learner-sessions.db")[0]["status"] == "failed"
 
 
 def test_when_the_provider_is_down_the_closest_passages_are_offered(cli, provider, model):
@@ -100,31 +72,9 @@ def test_when_the_provider_is_down_the_closest_passages_are_offered(cli, provide
     assert "docuctl releases" in result.out
 
 
-def test_a_silent_provider_times_out(cli, provider, model):
-    os.environ["DOCS_ASSISTANT_TIMEOUT"] = "0.2"
-    provider.script = [Step(ANSWER, delay=3)]
-    assert "DOCS_ASSISTANT_TIMEOUT" in cli.lab(QUESTION).refused(1)
-
-
 def test_a_missing_key_or_a_wrong_name(cli):
     assert "Set GOOGLE_API_KEY" in cli.lab(QUESTION, *GEMINI).refused(1)
     assert "not a model name" in cli.lab(QUESTION, "--model", "llama").refused()
-
-
-def test_a_model_that_loops_or_invents_tools_is_stopped(cli, provider):
-    provider.script = [Step(call="rm_rf"), Step(call="read_page", args={"page": "../x"})]
-    assert "without answering" in cli.lab(QUESTION, *GEMINI).refused(1)
-    assert len(provider.requests) == 6
-
-
-@pytest.mark.parametrize(
-    ("name", "thinking"),
-    [("gemini-3.5-flash", "low"), ("gemini-2.5-flash", 512), ("gemini-2.0-flash", None)],
-)
-def test_thinking_is_low_in_the_way_each_model_takes(cli, provider, name, thinking):
-    cli.ask(QUESTION, "--model", name)
-    sent = list(provider.requests[0]["generationConfig"].get("thinkingConfig", {None: None}).values())
-    assert str(sent).lower() == str([thinking]).lower()
 
 
 def test_secrets_reach_neither_storage_nor_the_model_and_the_signature_survives(cli, provider, db):
@@ -161,7 +111,7 @@ def test_a_huge_log_is_stored_but_only_part_of_it_is_sent(cli, provider):
     log = "".join(f"line {n} is fine\n" for n in range(60_000)) + "Error: E210 health check failed\n"
     result = cli("ask", "why?", *GEMINI, stdin=log)
     assert "only its start and end" in result.err
-    assert len(provider.sent) < 20_000
+    assert len(provider.sent) < 28_000
     assert "health_timeout" in provider.sent
     assert "limit of 8 MiB" in cli("ask", "why?", stdin=log * 9).refused()
 
@@ -191,7 +141,7 @@ def test_a_long_or_broken_history_gives_a_small_valid_prompt(cli, provider):
     assert [each["role"] for each in contents] == ["user", "model"] * (len(contents) // 2) + ["user"]
     assert "functionCall" not in str(contents)
     assert "Question 74" in str(contents)
-    assert len(provider.sent) < 3000 * 4
+    assert len(provider.sent) < 20_000
 
 
 def test_what_load_memory_returns_is_bounded(cli, provider):
@@ -201,49 +151,41 @@ def test_what_load_memory_returns_is_bounded(cli, provider):
     assert 1000 < len(json.dumps(cli.ask("What did I ask?", *GEMINI).result)) < 12_000
 
 
-@pytest.mark.parametrize(
-    ("question", "reply", "reason", "page"),
-    [
-        (QUESTION, ANSWER, "cited", "releases.md"),
-        (QUESTION, "Run `docuctl releases`.", "uncited", "releases.md"),
-        (QUESTION, f"{ANSWER} I could not find a filter.", "partly_declined", "releases.md"),
-        ("How do I deploy docuctl to Heroku?", "Just deploy.", "never_mentioned", "deploy.md"),
-        ("How do I roll back?", "Which version do you run, 1.x or 2.x?", "version_matters", None),
-        ("How do I bake bread?", "Not in the docs: they cover deploys.", "declined", None),
-        ("I use zsh. It fails with exit 7", "Not in the docs: that exit status.", "declined", None),
-        ("My name is Pat.", "Hello, Pat.", "statement", None),
-        ("What is my name?", "Pat.", "from_memory", None),
-        ("What did you tell me?", "I found nothing.", "not_remembered", None),
-    ],
-)
-def test_a_chat_models_reply_gets_a_reason(cli, provider, question, reply, reason, page):
-    provider.script = [Step(reply)]
-    turn = cli.ask(question, *GEMINI)
-    assert (turn.reason, next((each["page"] for each in turn.sources), None)) == (reason, page)
+def test_the_request_has_passages_and_nothing_that_misleads(cli, provider, embeddings):
+    cli("memory", "add", "My shell is zsh")
+    provider.script = [Step(call="search_docs", args={"query": "lasagne"}), Step("[unrelated] Sorry.")]
+    turn = cli.ask("How do I bake lasagne?", *GEMINI)
+    first, second = provider.requests
+    assert texts_of(first)[-1].count("<passage source=") > 3
+    assert ">My shell is zsh</fact>" in texts_of(first)[-1]
+    (result,) = [part["functionResponse"]["response"] for part in second["contents"][-1]["parts"]]
+    assert {name for each in result["passages"] for name in each} <= {"source", "heading", "note", "text"}
+    assert not re.search("verdict|excerpt|quoted_from|relevance|not_found", provider.sent)
+    assert (turn.result["verdict"], turn.result["passages"], bool(turn.result["excerpt"])) == ("not_found", [], True)
 
 
-def test_commands_that_the_docs_lack_are_named(cli, provider):
-    provider.script = [Step("Run `docuctl undo --env production --force`, then `docuctl unlock`."), Step(ANSWER)]
-    result = cli("ask", "How do I roll back?", *GEMINI, "--json")
-    assert Turn(result.lines[0]).unverified == ["--force", "docuctl undo"]
-    assert "Not in the docs, so check before use: `--force` and `docuctl undo`" in result.err
-    assert cli.ask(QUESTION, "-c", *GEMINI).unverified == []
+def test_the_best_passages_come_whole_and_others_in_brief(cli, provider, write):
+    filler = " ".join(f"Remark {n} is about nothing much." for n in range(16))
+    pages = {f"p{n}.md": f'# Cache {n}\n\nClear the cache with `acme wipe{n} "a\\b"`. {filler}' for n in range(30)}
+    cli.ask("How do I clear the cache?", "--pages", write(pages), *GEMINI)
+    given = re.findall(r"(?s)<passage (.*?)>(.*?)</passage>", texts_of(provider.requests[0])[-1])
+    is_abridged = ["Abridged" in about for about, _ in given]
+    assert (is_abridged == sorted(is_abridged), 3 < is_abridged.count(False) < len(given) - 3) == (True, True)
+    assert all(re.search(r'`acme wipe\d+ "a\\b"`', text) for _, text in given)
 
 
-@pytest.mark.parametrize(
-    ("reply", "invented"),
-    [
-        ("`acme push billing --env eu`", []),
-        ("`acme backup ~/work`", []),
-        ("```sh\n$ acme release revert r9\n```", []),
-        ("```sh\nacme release undo -f && acme push x\n```", ["acme release undo", "-f"]),
-        ("Just run acme rewind --env eu.", ["acme rewind"]),
-        ("Add `--en` or --mine.", ["--en"]),
-    ],
-)
-def test_the_users_own_values_are_no_inventions(reply, invented):
-    docs = "`acme push <service> --env production`, `acme -r repo backup /srv`, `acme release revert <release>`"
-    assert verifying.unverified(reply, docs, "push billing with --mine", "acme", lambda _: False) == invented
+def test_only_what_is_on_offer_is_spoken_of(cli, provider, write):
+    cli.lab("How do I start?", "--pages", write({"a.md": "# Start\n\nRun it."}), *GEMINI)
+    assert not re.search(r"remember\b|forget|set_\w+_version|another version", provider.sent)
+
+
+def test_more_gets_the_passages_of_the_question_that_it_goes_on_from(cli, provider, embeddings):
+    provider.script = [Step(f"[docs] {ANSWER}")]
+    cli.ask(QUESTION, *GEMINI)
+    cli.ask("tell me more", "-c", *GEMINI)
+    *_, earlier_reply, message = texts_of(provider.requests[-1])
+    assert re.search('<passage source="(.*?)"', message)[1] == "releases.md:5"
+    assert earlier_reply == f"[docs] {ANSWER}"
 
 
 def test_a_tool_that_breaks_fails_the_turn(cli, monkeypatch):

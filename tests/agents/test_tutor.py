@@ -1,10 +1,14 @@
+import os
+import random
+import re
 from datetime import UTC, datetime
 
 import pytest
 
+from docs_assistant.agents.tutor import quizzes
 from docs_assistant.folders import BUNDLED_PAGES
 from tests.support.commands import everything_stored
-from tests.support.providers import MODELS
+from tests.support.providers import MODELS, Step
 
 
 @pytest.fixture
@@ -77,3 +81,34 @@ def test_a_quiz_comes_from_the_pages_is_recorded_and_adapts(cli, tutor):
     assert tutor("get_user_progress").result["quiz_scores"] == {"releases and logs": 100}
     count = len(cli.ask("quiz me on deploying", "--agent", "tutor").result["questions"])
     assert cli.ask(" ".join("a" * count), "--agent", "tutor").calls == ["answer_quiz"]
+
+
+def test_a_beginner_is_taught_from_the_guide(tutor, cli, write, provider, embeddings):
+    os.environ["DOCS_ASSISTANT_PAGES"] = str(
+        write(
+            {
+                "internals/cache.md": "# The cache\n\nThe cache is a tree of blobs. The cache is sharded by hash.",
+                "guides/speed.md": "# Faster builds\n\nTurn the cache on with `acme build --cache`.",
+            }
+        )
+    )
+    lesson = lambda: tutor("start_learning_session", "--topic", "the cache").result["passages"][0]["page"]  # noqa: E731
+    assert lesson() == "guides/speed.md"
+    provider.script = [Step(call="start_learning_session", args={"topic": "the cache"}), Step("Like so.")]
+    cli.ask("teach me about the cache", "--agent", "tutor", "--model", MODELS["gemini"])
+    assert re.findall('"source": "(.*?):', provider.sent) == ["guides/speed.md", "internals/cache.md"]
+    tutor("set_user_preferences", "--language", "en", "--difficulty-level", "advanced")
+    assert lesson() == "internals/cache.md"
+
+
+def test_a_quiz_blanks_only_whole_names(indexed):
+    text = (
+        "Run `acme lock` to write the file `acme.lock` under `.cache/lock` for you.\n\n"
+        "Pass `--config.file=a.yml` or `--keep-{daily,weekly}` or `--log*` or `--[no-]color` when you start it.\n\n"
+        "Use `-n/--dry-run`, or else `--dry-run-all`, to see what it would do."
+    )
+    passages = indexed({"a.md": f"# A\n\n{text}"}).passages_of("a.md")
+    made = [each for seed in range(9) for each in quizzes.make(passages, [], "acme", "advanced", random.Random(seed))]
+    assert {each["answer"] for each in made} == {"lock", "--config.file", "--dry-run", "--dry-run-all"}
+    gaps = {gap for each in made for gap in re.findall(r"[^\s`]*____[^\s`]*", each["question"])}
+    assert gaps == {"____", "____=a.yml", "-n/____"}

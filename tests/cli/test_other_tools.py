@@ -29,12 +29,15 @@ async def test_mcp_serves_the_same_docs_version_and_memory():
         async def call(tool, **arguments):
             return (await client.call_tool(tool, arguments)).content[0].text
 
-        assert {tool.name for tool in (await client.list_tools()).tools} == {
-            "search_docs",
-            "read_page",
-            "recall",
-            "remember",
-        }
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        reading = {name: tool.annotations.read_only_hint for name, tool in tools.items()}
+        assert reading == {"search_docs": True, "read_page": True, "recall": True, "remember": False}
+        assert all(
+            tool.annotations.destructive_hint is False and tool.output_schema["required"] for tool in tools.values()
+        )
+        found = await client.call_tool("search_docs", {"query": "roll back"})
+        assert found.structured_content == json.loads(found.content[0].text)
+        assert found.structured_content["more_passages"]
         assert "release revert" in json.loads(await call("search_docs", query="roll back"))["excerpt"]
         assert "--to r41" in json.loads(await call("search_docs", query="roll back", version="2.1"))["excerpt"]
         assert "reversing migration" in await call("read_page", page="rollback")

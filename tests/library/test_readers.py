@@ -216,3 +216,10 @@ def test_any_text_gives_passages_that_can_be_cited_and_quoted(name, pieces):
     for passage in passages.split(name, reader_for(name)(text), VersionMarkers("acme")):
         assert 1 <= passage.line <= text.count("\n") + 2
         assert units_of(passage)
+
+
+def test_no_internal_label_enters_a_heading(indexed):
+    library = indexed(
+        {"a.rst": "Top\n===\n\n.. class:: wide-note\n\nSome text.", "b.md": "# B\n\n## Part ## {: #p }\n\nText."}
+    )
+    assert [each.heading for page in ("a.rst", "b.md") for each in library.passages_of(page)] == ["Top", "B > Part"]

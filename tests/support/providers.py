@@ -20,6 +20,23 @@ class Step:
     status: int = 200
     error: str = ""
     delay: float = 0
+    headers: dict = field(default_factory=dict)
+    details: list = field(default_factory=list)
+
+
+def ollama_model(*capabilities, context=40_960, architecture="qwen3", **more):
+    """As /api/show describes one."""
+    about = {"general.architecture": architecture, f"{architecture}.context_length": context}
+    return {"capabilities": list(capabilities), "template": "tools", "model_info": about, **more}
+
+
+def texts_of(request):
+    """Each message of a request, the instruction first, in any of the three protocols."""
+    if "contents" in request:
+        contents = (request["systemInstruction"], *request["contents"])
+        return ["".join(part.get("text", "") for part in each["parts"]) for each in contents]
+    contents = (each.get("content") or "" for each in request["messages"])
+    return [each if isinstance(each, str) else "".join(part["text"] for part in each) for each in contents]
 
 
 class Provider:
@@ -29,6 +46,8 @@ class Provider:
         self.script = [Step("Fine.")]
         self.requests = []
         self.other_paths = []
+        self.keys = []
+        self.ollama_models = {"qwen3": ollama_model("completion", "tools")}
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"provider": self}))
         self._server.handle_error = lambda *_: None  # clients are killed on purpose
         self.url = f"http://127.0.0.1:{self._server.server_port}"
@@ -65,18 +84,23 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.provider.other_paths.append(self.path)
-        self._send(self.provider.script[0].status, "{}")
+        models = [{"name": f"{name}:latest", **about} for name, about in self.provider.ollama_models.items()]
+        self._send(self.provider.script[0].status, json.dumps({"models": models} if self.path == "/api/tags" else {}))
 
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path == "/api/show":
             self.provider.other_paths.append(self.path)
-            return self._send(200, json.dumps({"capabilities": ["tools"], "template": "tools", "model_info": {}}))
+            name = body.get("model") or body["name"]
+            about = self.provider.ollama_models.get(name)
+            return self._send(200 if about else 404, json.dumps(about or {"error": f"model '{name}' not found"}))
+        self.provider.keys.append(self.headers["x-goog-api-key"] or self.headers["Authorization"])
         step = self.provider.next_step(body)
         time.sleep(step.delay)
         if step.status != 200:
-            error = step.error if self.path == "/api/chat" else {"code": step.status, "message": step.error}
-            return self._send(step.status, json.dumps({"error": error}))
+            error = {"code": step.status, "message": step.error, "details": step.details}
+            body = {"error": step.error if self.path == "/api/chat" else error}
+            return self._send(step.status, json.dumps(body), headers=step.headers)
         is_stream = "stream" in self.path or body.get("stream")
         half = len(step.text) // 2
         pieces = [(step.text[:half], False)] * bool(is_stream and half) + [
@@ -89,8 +113,10 @@ class _Handler(BaseHTTPRequestHandler):
             return self._send(200, "".join(events), "text/event-stream")
         return self._send(200, "\n".join(chunks) + "\n")
 
-    def _send(self, status, text, kind="application/json"):
+    def _send(self, status, text, kind="application/json", headers=None):
         self.send_response(status)
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(text.encode())))
         self.end_headers()

@@ -36,6 +36,13 @@ def test_one_clear_match_is_forgotten_at_once_and_named(cli, db, request_):
     assert "ottoline" not in everything_stored(db)
 
 
+def test_the_first_thing_said_is_not_taken_for_the_last(cli):
+    for message in ("I'm in Calgary", "My shell is zsh"):
+        cli.ask(message)
+    cli.ask("The first fact I gave you, remove it.", "-c")
+    assert "My shell is zsh" in cli.facts()
+
+
 @pytest.mark.parametrize(("reply", "kept"), [("yes", []), ("no", [0, 1]), ("How do I list releases?", [0, 1])])
 def test_several_matches_are_confirmed_first(cli, reply, kept):
     add(cli, *CLUSTERS)

@@ -1,27 +1,21 @@
 """The docs agent, put together. Its callbacks are the path from a message to an answer."""
 
-import asyncio
 from functools import partial
 
 from google.adk.agents import Agent
 from google.adk.agents.callback_context import CallbackContext
 from google.adk.models.llm_request import LlmRequest
 from google.adk.models.llm_response import LlmResponse
-from google.adk.tools.load_memory_tool import load_memory_tool
-from google.genai import types
 
-from docs_assistant import wording
-from docs_assistant.agents import builtin, concluding, memory_tools, models
+from docs_assistant.agents import builtin, memory_tools
 from docs_assistant.agents.beginning import TurnStarter, TurnTool
-from docs_assistant.agents.docs import briefing, judging, memory_results, own_setup, policy, prompt, tools
+from docs_assistant.agents.chat import models
+from docs_assistant.agents.docs import chatting, memory_results, own_setup, policy, prompt, tools
 from docs_assistant.agents.docs.turn import DocsTurn
-from docs_assistant.agents.events import is_reply, typed_text
 from docs_assistant.agents.forgetting import steering
 from docs_assistant.agents.resources import Resources
-from docs_assistant.notices import notice
 from docs_assistant.records import names
 from docs_assistant.settings import BUILTIN
-from docs_assistant.text.strings import listed
 
 
 def build(resources: Resources) -> Agent:
@@ -36,14 +30,13 @@ def build(resources: Resources) -> Agent:
             TurnTool(tools.read_page, starter),
             TurnTool(tools.search_docs, starter),
             TurnTool(tools.version_tool(slug), starter, lambda turn: turn.library.versions),
-            load_memory_tool,
             *memory_tools.tools(starter),
         ],
         output_key=names.ANSWER,
         before_agent_callback=starter.begin,
         before_model_callback=[steering.steer, partial(_answer_or_brief, starter)],
         after_tool_callback=memory_results.check_recalled,
-        after_model_callback=_judge_reply,
+        after_model_callback=chatting.receive,
     )
 
 
@@ -55,17 +48,4 @@ async def _answer_or_brief(
     await own_setup.fill_in(turn)
     if llm_request.model == BUILTIN:
         return await builtin.play(callback_context, llm_request, lambda: policy.respond(turn, llm_request.tools_dict))
-    await memory_tools.facts_about_user(turn)
-    await briefing.brief(turn, llm_request)
-    return None
-
-
-async def _judge_reply(callback_context: CallbackContext, llm_response: LlmResponse) -> None:
-    turn, reply = DocsTurn.find(callback_context), typed_text(llm_response.content)
-    if turn and reply and is_reply(llm_response):
-        answer = await asyncio.to_thread(judging.judge, turn, reply)
-        answer = concluding.record(callback_context, llm_response, answer)
-        if (asides := wording.asides(answer)) and llm_response.content:
-            llm_response.content.parts = [*(llm_response.content.parts or ()), types.Part(text=f"\n\n{asides}")]
-        if answer.unverified:
-            notice(f"Not in the docs, so check before use: {listed([f'`{each}`' for each in answer.unverified])}.")
+    return await chatting.prepare(callback_context, llm_request)

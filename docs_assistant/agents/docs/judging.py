@@ -1,52 +1,116 @@
-"""A chat model's reply as an `Answer`: what it cites, and which reason its words and its lookups point to."""
-
-import re
+"""A chat model's reply as an `Answer`. Its reason comes from the model's label, what it cites, and what the message
+meant; never from how the reply is worded."""
 
 from docs_assistant import wording
-from docs_assistant.agents.docs import verifying
+from docs_assistant.agents.docs import citing, verifying
+from docs_assistant.agents.docs.labels import Label
 from docs_assistant.agents.docs.lookups import Search
 from docs_assistant.agents.docs.turn import DocsTurn
+from docs_assistant.library import browsing
 from docs_assistant.library.passages import Passage
 from docs_assistant.memory.facts import Fact
 from docs_assistant.records.answer import Answer, Excerpt
-from docs_assistant.records.reasons import Kind, Reason, Status
+from docs_assistant.records.reasons import Kind, Reason
 from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE
 from docs_assistant.text import words
-from docs_assistant.understanding.interpretation import PERSONAL, Intent
+from docs_assistant.understanding.interpretation import GOING_ON, PERSONAL, Intent
 
-_MOST_SOURCES = 3
+_CLOSEST = 3
 _CHECKED_CHARS = 8000
-# The instruction asks for the first of these. Models also decline in their own words.
-_DECLINES = re.compile(
-    r"(?i)^\W*not in the docs"
-    r"|\b(?:docs|documentation) (?:do(?:es)? ?n[o']t|never) (?:\w+ )?(?:cover|mention|say|contain|have)"
-    r"|\b(?:could ?n[o']t|can ?n?[o']t|did ?n[o']t) find\b|\bfound nothing\b"
-)
-_ASKS_VERSION = re.compile(r"(?is)(?:version|\d\.x).*\?")
 
 
-def judge(turn: DocsTurn, reply: str) -> Answer:
+def judge(turn: DocsTurn, label: Label | None, reply: str) -> Answer:
     """This blocks."""
-    given = list(dict.fromkeys(passage for lookup in reversed(turn.lookups) for passage in lookup.passages))
-    cited = _cited(reply, given)
-    reason = _reason(turn, reply, is_cited=bool(cited))
-    answer = Answer(reason=reason, text=reply, unverified=_unverified(turn, reply, given))
-    at_hand = " ".join([turn.message, *(each.text for each in given)])
+    given = [passage for lookup in reversed(turn.lookups) for passage in lookup.passages]
+    given = list(dict.fromkeys([*given, *_cited_before(turn, reply)]))
+    cited = citing.cited(reply, given)
+    nearest = [each for each in citing.by_overlap(reply, given)[:1] if citing.rests_on(reply, each)]
+    reason = _reason(turn, _checked(turn, label, reply, is_cited=bool(cited)), label, cited, nearest)
+    at_hand = " ".join([turn.message, *(each.text for each in cited or nearest)])
     used = [
         each.fact.id
         for each in turn.facts or ()
         if (reason.kind is Kind.RECALL and each.is_relevant) or _is_echoed(each.fact, reply, at_hand)
     ]
-    answer = answer.but(recalled=tuple(used))
-    if reason.status not in (Status.ANSWERED, Status.UNCERTAIN) or (reason.kind is Kind.RECALL and not cited):
-        return answer
-    sources = list(dict.fromkeys([*cited, *_by_overlap(reply, given)]))[:_MOST_SOURCES]
-    # A passage that is named without its own line is not yet a citation that the reader can follow.
-    with_line = [each for each in sources if each in cited and each.line in _lines_named(reply, each.page)]
-    return answer.but(
-        excerpts=tuple(Excerpt(citation=turn.library.cite(each)) for each in with_line),
-        related=tuple(turn.library.cite(each) for each in sources if each not in with_line),
-    )
+    answer = Answer(reason=reason, text=reply, unverified=_unverified(turn, reply, given), recalled=tuple(used))
+    if cited:
+        return answer.but(excerpts=tuple(Excerpt(citation=turn.library.cite(each)) for each in cited))
+    closest = {Reason.UNCITED: nearest or given[:1], Reason.UNGROUNDED: given[:_CLOSEST], Reason.STILL_READING: nearest}
+    return answer.but(related=tuple(map(turn.library.cite, closest.get(reason, ()))))
+
+
+def _checked(turn: DocsTurn, label: Label | None, reply: str, *, is_cited: bool) -> Label:
+    """The model's own label, unless the message plainly rules it out; and without one, the likeliest."""
+    meant = turn.interpretation
+    goes_on = bool(turn.piped) or any(map(meant.has, GOING_ON))
+    has_stated = turn.has_noted or any(map(meant.has, (Intent.STATEMENT, Intent.SMALL_TALK, Intent.VERSION_CLAIM)))
+    asks = goes_on or meant.asks >= (POSSIBLE if label else LIKELY) or (meant.question is None and bool(turn.question))
+    is_personal = meant.confidence(*PERSONAL)
+    if label in (Label.MISSING, Label.PARTLY) and not is_cited:  # these make a gap in the docs
+        if has_stated and not asks:
+            return Label.CHAT
+        return Label.UNKNOWN if is_personal >= SURE else label
+    if label is Label.VERSION and not turn.library.versions:
+        return Label.UNCLEAR
+    if label or is_cited:
+        return label or (Label.MEMORY if meant.confidence(Intent.ABOUT_PAST, Intent.DIGEST) >= SURE else Label.DOCS)
+    if _lacks_version(turn) and "?" in reply:
+        return Label.VERSION
+    if has_stated and not asks:
+        return Label.CHAT
+    if _draws_on_memory(turn, reply) and (is_personal >= POSSIBLE or turn.recalled_exchanges):
+        return Label.MEMORY
+    return Label.UNKNOWN if is_personal >= LIKELY else Label.DOCS
+
+
+def _reason(turn: DocsTurn, label: Label, own: Label | None, cited: list[Passage], nearest: list[Passage]) -> Reason:
+    """`own` is the label that the model gave."""
+    meant = turn.interpretation
+    wants_own_version = meant.has(Intent.ABOUT_OWN_VERSION) and bool(turn.library.versions) and not turn.version
+    match label:
+        case Label.VERSION | Label.UNKNOWN if wants_own_version:
+            return Reason.NO_VERSION_SAVED
+        case Label.VERSION:
+            return Reason.VERSION_MATTERS if meant.question is not None else Reason.VERSION_AWAITED
+        case Label.UNKNOWN:
+            return Reason.NOT_REMEMBERED
+        case Label.MEMORY if meant.question is not None or not meant.has(Intent.STATEMENT):
+            return Reason.FROM_MEMORY
+        case Label.CHAT | Label.MEMORY if not cited:
+            return Reason.STATEMENT if turn.has_noted or meant.has(Intent.STATEMENT) else Reason.SMALL_TALK
+        case Label.UNRELATED:
+            return Reason.OFF_TOPIC
+        case Label.UNCLEAR:
+            return Reason.UNCLEAR
+        case _ if turn.library.is_partly_read:
+            return Reason.STILL_READING
+        case Label.MISSING:
+            return Reason.DECLINED
+        case Label.PARTLY:
+            return Reason.PARTLY_DECLINED
+    if cited:
+        return Reason.CITED
+    is_backed = bool(nearest) and (own is Label.DOCS or not turn.is_gap)
+    is_about_the_docs = own is Label.DOCS and meant.has(Intent.ABOUT_NEWEST_VERSION)
+    return Reason.UNCITED if is_backed or is_about_the_docs else Reason.UNGROUNDED
+
+
+def _lacks_version(turn: DocsTurn) -> bool:
+    """Whether the reply cannot do without the user's version, which is not known."""
+    meant = turn.interpretation
+    matters = any(isinstance(each, Search) and each.answer.reason is Reason.VERSION_MATTERS for each in turn.lookups)
+    is_the_subject = meant.has(Intent.ABOUT_OWN_VERSION) or meant.has(Intent.VERSION_UNKNOWN)
+    return bool(turn.library.versions) and not turn.version and (is_the_subject or (matters and turn.asks_the_docs))
+
+
+def _draws_on_memory(turn: DocsTurn, reply: str) -> bool:
+    """Whether the reply has something that the model was told of the user or the past."""
+    facts = turn.facts or []
+    if any(each.is_relevant or (each.fact.value and words.has_name(reply, each.fact.value)) for each in facts):
+        return True
+    past = [f"{each.message} {each.reply}" for each in (*turn.history, *(turn.recalled_exchanges or ()))]
+    told = " ".join([turn.version or "", *(each.fact.text for each in facts), *past, *turn.recent_questions])
+    return bool(set(words.terms(reply)) & set(words.terms(told)) - set(words.terms(turn.message)))
 
 
 def _is_echoed(fact: Fact, reply: str, at_hand: str) -> bool:
@@ -54,71 +118,22 @@ def _is_echoed(fact: Fact, reply: str, at_hand: str) -> bool:
     return bool(fact.value) and words.has_name(reply, fact.value) and fact.value.lower() not in at_hand.lower()
 
 
-def _reason(turn: DocsTurn, reply: str, *, is_cited: bool) -> Reason:
-    meant = turn.interpretation
-    declines = bool(_DECLINES.search(reply))
-    lacks_version = bool(turn.library.versions) and not turn.version
-    asks_version = lacks_version and not is_cited and not declines and bool(_ASKS_VERSION.search(reply))
-
-    has_stated = turn.has_noted or meant.has(Intent.STATEMENT) or meant.has(Intent.SMALL_TALK)
-    asks = meant.asks >= LIKELY or (declines and meant.asks >= POSSIBLE)
-    if has_stated and not is_cited and not asks:
-        return Reason.VERSION_AWAITED if asks_version else Reason.STATEMENT
-
-    refers_back = meant.confidence(Intent.ABOUT_PAST, Intent.DIGEST) >= SURE
-    is_about_user = turn.recalled_exchanges is not None or meant.confidence(*PERSONAL) >= SURE
-    if refers_back or (is_about_user and not is_cited):
-        if asks_version:
-            return Reason.NO_VERSION_SAVED
-        return Reason.NOT_REMEMBERED if declines and not is_cited else Reason.FROM_MEMORY
-
-    if declines:
-        return Reason.PARTLY_DECLINED if is_cited else Reason.DECLINED
-    if asks_version:
-        return Reason.VERSION_MATTERS
-    if turn.library.is_partly_read:
-        return Reason.STILL_READING
-    return Reason.CITED if is_cited else _reason_without_citation(turn)
-
-
-def _reason_without_citation(turn: DocsTurn) -> Reason:
-    """Such a reply is no surer than the last search that it could draw on."""
-    last = turn.lookups[-1] if turn.lookups else None
-    if isinstance(last, Search) and last.answer.status in (Status.UNCERTAIN, Status.NOT_FOUND):
-        return last.answer.reason
-    return Reason.UNCITED
-
-
-def _cited(reply: str, passages: list[Passage]) -> list[Passage]:
-    """Those that the reply names as page:line, or failing that by page, in order of mention."""
-    found = []
-    for page in sorted({each.page for each in passages if each.page in reply}, key=reply.index):
-        own = [each for each in passages if each.page == page]
-        at_lines = [
-            max(own, key=lambda each: (each.line <= line, -abs(each.line - line))) for line in _lines_named(reply, page)
-        ]
-        found += at_lines or _by_overlap(reply, own)[:1]
-    return found
-
-
-def _lines_named(reply: str, page: str) -> list[int]:
-    return [int(line) for line in re.findall(rf"{re.escape(page)}:(\d{{1,7}})", reply)]
-
-
-def _by_overlap(reply: str, passages: list[Passage]) -> list[Passage]:
-    """First those that hold the reply's code, then those that share most of its words."""
-    terms, spans = set(words.terms(reply)), re.findall(r"`([^`\n]+)`", reply)
-
-    def shared(passage: Passage) -> tuple[int, int]:
-        return sum(span in passage.text for span in spans), len(terms & set(words.terms(passage.text)))
-
-    return sorted(passages, key=shared, reverse=True)
+def _cited_before(turn: DocsTurn, reply: str) -> list[Passage]:
+    """A reply may cite again what an earlier one did, which the model has seen only there."""
+    earlier = [each for exchange in turn.history if exchange.answer for each in exchange.answer.citations]
+    earlier += [
+        each for recalled in turn.recalled_exchanges or () if recalled.basis for each in recalled.basis.passages
+    ]
+    named = (each for each in dict.fromkeys(earlier) if f"{each.page}:{each.line}" in reply)
+    return [found for each in named if (found := browsing.cited(turn.library.passages_of(each.page), each))]
 
 
 def _unverified(turn: DocsTurn, reply: str, passages: list[Passage]) -> tuple[str, ...]:
-    given = [each.text for each in passages]
+    given = [f"{each.heading} {each.text}" for each in passages]
     for each in turn.recalled_exchanges or ():
         given += [each.message, each.reply, wording.docs_now(each.outdated) if each.outdated else ""]
-    asked = f"{turn.message[-_CHECKED_CHARS:]} {turn.piped[-_CHECKED_CHARS:]}"
-    library = turn.library
-    return tuple(verifying.unverified(reply, " ".join(given), asked, library.site.product, library.contains))
+    said = [*(each.message for each in turn.history), *(each.fact.text for each in turn.facts or ())]
+    asked = " ".join(each[-_CHECKED_CHARS:] for each in (*said, turn.message, turn.piped))
+    library, known = turn.library, " ".join(given)
+    invented = verifying.unverified(reply, known, asked, library.site.product, library.contains)
+    return (*invented, *citing.invented_places(reply, passages, f"{known} {asked}"))

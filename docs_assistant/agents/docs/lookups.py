@@ -4,9 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from docs_assistant import wording
-from docs_assistant.agents.docs import excerpting, listing
+from docs_assistant.agents.docs import excerpting, listing, offering
+from docs_assistant.agents.docs.offering import described
 from docs_assistant.library.browsing import line_in
 from docs_assistant.library.candidates import Candidate
+from docs_assistant.library.finding import QUOTABLE
 from docs_assistant.library.library import Library
 from docs_assistant.library.passages import Passage
 from docs_assistant.library.query import Question
@@ -17,6 +19,7 @@ from docs_assistant.records.reasons import Reason
 MAX_PAGE_CHARS = 6000
 _PASSAGES = 4
 _PASSAGE_CHARS = 4200
+_FURTHER_TOKENS = 800
 
 
 @dataclass(frozen=True)
@@ -24,7 +27,9 @@ class Search:
     answer: Answer
     """What the built-in model replies."""
     shown: list[Candidate]
-    """What a chat model gets, with the quoted ones first."""
+    """The tool's `passages`, with the quoted ones first."""
+    further: list[Candidate]
+    """The other candidates, if the search was for a chat model."""
     closest_page: str | None
     versions: Versions
     is_gap: bool
@@ -32,17 +37,22 @@ class Search:
 
     @property
     def passages(self) -> list[Passage]:
-        return [each.passage for each in self.shown]
+        return [each.passage for each in (*self.shown, *self.further)]
+
+    def offered(self, room: int, *, heeds_cautions: bool) -> list[dict[str, Any]]:
+        """A small model would copy another version's command, whatever is said of it."""
+        fitting = [each for each in (*self.shown, *self.further) if heeds_cautions or not each.is_overridden]
+        return offering.offered(fitting, self.versions, self.answer.version, room)
 
     def as_result(self) -> dict[str, Any]:
-        version, passages = self.answer.version, []
-        for candidate in self.shown:
-            caution = {"caution": f"{version} has another command for this."} if candidate.is_overridden else {}
-            passages.append(described(candidate.passage, self.versions) | caution)
+        version = self.answer.version
+        passages = [offering.cautioned(each, self.versions, version) for each in self.shown]
         for passage, citation in zip(passages, self.answer.citations, strict=False):
             passage["quoted_from"] = citation.line
         verdict, excerpt = self.answer.status.value, wording.render(self.answer)
         result = {"verdict": verdict, "version": version, "passages": passages, "excerpt": excerpt}
+        if self.further:
+            result["more_passages"] = offering.offered(self.further, self.versions, version, _FURTHER_TOKENS)
         return result | ({"closest_page": self.closest_page} if self.closest_page and not passages else {})
 
 
@@ -70,13 +80,19 @@ class PageText:
 
 
 def search(
-    library: Library, question: Question, version: str | None, max_words: int = wording.MAX_REPLY_WORDS
+    library: Library,
+    question: Question,
+    version: str | None,
+    max_words: int = wording.MAX_REPLY_WORDS,
+    *,
+    for_chat_model: bool = False,
 ) -> Search:
     """`version` may be as someone typed it."""
     version = library.checked_version(version) if version and library.versions else None
-    finding = library.consult(question, version)
+    finding = library.consult(question, version, offering.CANDIDATES if for_chat_model else QUOTABLE)
     answer, quote = excerpting.answer_from(library, finding, version, max_words)
-    answer = listing.with_list(library, answer, finding.candidates, quote) if quote else answer
+    if quote and not for_chat_model:
+        answer = listing.with_list(library, answer, finding.candidates, quote)
     cited = [each.passages[0] for each in quote.pieces] if quote else []
     # A chat model is also shown the general text that the quotation replaces, with a caution against it.
     replaced = [
@@ -90,7 +106,8 @@ def search(
         if room >= 0 or not shown:
             shown.append(candidate)
     closest_page = ordered[0].passage.page if ordered else None
-    return Search(answer.but(query=question.text), shown, closest_page, library.versions, finding.is_gap)
+    further = [each for each in ordered if each not in shown] if for_chat_model else []
+    return Search(answer.but(query=question.text), shown, further, closest_page, library.versions, finding.is_gap)
 
 
 def read(library: Library, name: str, line: int, version: str | None) -> PageText:
@@ -111,14 +128,3 @@ def read(library: Library, name: str, line: int, version: str | None) -> PageTex
             return PageText(page, shown, following, library.versions, passage if is_begun else None)
         shown.append(passage)
     return PageText(page, shown, None, library.versions)
-
-
-def described(passage: Passage, versions: Versions) -> dict[str, Any]:
-    """A passage as tools' results and `search --json` give it."""
-    notes = {
-        "only_for_versions": versions.covered_by(passage.scope),
-        "added_in": passage.since,
-        "removed_in": passage.until,
-    }
-    about = {"page": passage.page, "line": passage.line, "heading": passage.heading, "text": passage.text}
-    return about | {name: value for name, value in notes.items() if value}

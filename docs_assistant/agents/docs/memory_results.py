@@ -59,6 +59,7 @@ async def check_recalled(
         return None
     said = [each for each in await turn.memory.latest(turn.app, turn.user, 3 * _MOST_RECENT) if each.role == "user"]
     recent = [{"id": each.id, "on": day(each.at), "text": one_line(each.text)} for each in said[::-1][:_MOST_RECENT]]
+    turn.recent_questions = [each["text"] for each in recent]
     return {"result": tool_response, "note": _NO_MATCH if recent else _EMPTY, "recent_questions": recent}
 
 

@@ -16,27 +16,28 @@ from docs_assistant.understanding.interpretation import Intent
 
 
 async def search_docs(query: str, tool_context: ToolContext, version: str = "", context: str = "") -> dict[str, Any]:
-    """Find the passages of the docs that best answer a question.
+    """Search the docs in other words, when the passages at hand do not answer. Try it before giving up.
 
     Args:
-        query: The question, or its key words.
-        version: Only to look at a version other than the user's own.
-        context: What the question refers to, such as an error message.
+        query: A question or key words.
+        version: Only for a version other than the user's.
+        context: Such as an error message.
     """
     turn = DocsTurn.of(tool_context)
     followed_pages = turn.question.followed_pages if turn.question and turn.question.text == query else ()
     question = Question(query, context, followed_pages)
-    search = await asyncio.to_thread(lookups.search, turn.library, question, version or turn.version)
+    search = await asyncio.to_thread(
+        lookups.search, turn.library, question, version or turn.version, for_chat_model=bool(turn.asking)
+    )
     turn.lookups.append(search)
     return search.as_result()
 
 
 async def read_page(page: str, tool_context: ToolContext, line: int = 1) -> dict[str, Any]:
-    """Read a page of the docs, or as much of it as fits.
+    """Read a page of the docs from a line on, such as the rest of an abridged passage.
 
     Args:
-        page: Its name, as search results give it.
-        line: Where to start.
+        page: The part of a source before the colon.
     """
     turn = DocsTurn.of(tool_context)
     text = await asyncio.to_thread(lookups.read, turn.library, page, line, turn.version)
@@ -47,10 +48,12 @@ async def read_page(page: str, tool_context: ToolContext, line: int = 1) -> dict
 @cache  # ADK builds a tool's declaration once for each function object
 def version_tool(slug: str) -> Callable[..., dict[str, Any]]:
     def set_version(version: str, tool_context: ToolContext) -> dict[str, Any]:
-        """Save the version that the user says they run. It lasts across sessions.
+        """Save the version that the user says they run, before you answer. It replaces the saved one.
+
+        Never call it for a version that is only mentioned, or is someone else's.
 
         Args:
-            version: One of the versions in the reference data, or the number that the user gave.
+            version: One that the docs cover, or the number that the user gave.
         """
         turn = DocsTurn.of(tool_context)
         saved = turn.library.checked_version(str(version))

@@ -4,7 +4,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from google.adk.models.llm_response import LlmResponse
+
 from docs_assistant.agents.dialogue import Exchange
+from docs_assistant.agents.docs import labels
 from docs_assistant.agents.docs.lookups import PageText, Search
 from docs_assistant.agents.docs.recollection import RecalledExchange, Told
 from docs_assistant.agents.turn import Turn
@@ -33,10 +36,17 @@ _ASKS_FOR_VERSION = (Reason.VERSION_MATTERS, Reason.VERSION_NOT_COVERED, Reason.
 class DocsTurn(Turn):
     lookups: list[Search | PageText] = field(default_factory=list)
     """All that the model has been given from the docs, in order."""
-    reference_docs: dict[str | None, dict[str, Any]] = field(default_factory=dict)
-    """The passages that went with a chat model's request, for each version that was the user's during the turn."""
+    first_searches: dict[str | None, Search] = field(default_factory=dict)
+    """What went with a chat model's requests, for each version that was the user's during the turn."""
+    stream: labels.Stream = field(default_factory=labels.Stream)
+    own_calls: set[str] = field(default_factory=set)
+    """The tools that were called in the chat model's place."""
+    held_reply: LlmResponse | None = None
+    """The model's, while such a call is being made."""
     recalled_exchanges: list[RecalledExchange] | None = None
     """What `load_memory` found; None until it is called."""
+    recent_questions: list[str] = field(default_factory=list)
+    """What it listed in their place."""
     told: list[Told] = field(default_factory=list)
     """What the user has said that was compared with their question."""
     setup: Fact | None = None
@@ -78,6 +88,10 @@ class DocsTurn(Turn):
     def is_gap(self) -> bool:
         searches = [each for each in self.lookups if isinstance(each, Search)]
         return bool(searches) and searches[-1].is_gap
+
+    @property
+    def asks_the_docs(self) -> bool:
+        return self.interpretation.has(Intent.DOCS_QUESTION)
 
     def is_for_the_docs(self, request: str) -> bool:
         """As "forget old snapshots" is, where the product has a command to forget snapshots."""
@@ -164,8 +178,7 @@ class DocsTurn(Turn):
         )
         # A paste must not reach the docs' owner, nor must anything personal.
         is_private = self.piped or "\n" in self.message.strip() or answer.is_private or self.forgetting
-        is_gap = reason in _DECLINING or (reason.status is not Status.ANSWERED and self.is_gap)
-        if is_gap and not is_private and not self.library.is_partly_read:
+        if self._shows_a_gap(reason) and not is_private and not self.library.is_partly_read:
             closest = next((each.closest_page for each in reversed(self.lookups) if each.closest_page), None)
             return answer.but(docs_gap=Gap(product=answer.product, question=answer.query, closest_page=closest))
         return answer
@@ -175,6 +188,15 @@ class DocsTurn(Turn):
         if answer.confidence is not None:
             sources[names.CONFIDENCE] = round(answer.confidence, 3)
         return sources | ({names.UNVERIFIED: list(answer.unverified)} if answer.unverified else {})
+
+    def _shows_a_gap(self, reason: Reason) -> bool:
+        """A chat model says so itself. Where it says nothing, the search must have found the topic and no answer."""
+        if not self.asking:
+            return reason.status is not Status.ANSWERED and self.is_gap
+        is_on_topic = not any(isinstance(each, Search) and not each.shown for each in self.lookups)
+        return reason in _DECLINING or (
+            reason is Reason.UNGROUNDED and self.is_gap and is_on_topic and self.asks_the_docs
+        )
 
     def _pending(self, answer: Answer) -> Pending:
         """A question that was waiting already is not copied: it stays with the turn that asked it."""

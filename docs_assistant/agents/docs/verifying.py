@@ -1,4 +1,4 @@
-"""Finding the commands and flags that a chat model has made up."""
+"""Finding the commands, flags, variables and settings that a chat model has made up."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -7,11 +7,18 @@ from docs_assistant.text import words
 
 _FLAG = re.compile(r"(?<![\w-])--[A-Za-z][\w-]*")
 _SHORT_FLAG = re.compile(r"(?<!\S)-[A-Za-z](?![\w-])")
-_MAX_CHECKS = 20
+_VARIABLE = re.compile(r"(?<![\w<{-])(?<![=:] )(?<!=)[A-Z][A-Z\d]*(?:_[A-Z\d]+)+(?![\w>])")
+_NAME = r"[A-Za-z_][\w-]*(?:\.[A-Za-z_][\w-]*)*"
+_ASSIGNED = re.compile(rf"""(?m)^[\s{{-]*(?:export )?["']?({_NAME})["']?\s*(?:=(?!=)|:(?=\s|$))""")
+_COMPOUND = re.compile(r"[a-z][_.-][a-z]|[a-z][A-Z]")
+_FILE = re.compile(r"\.(?:ya?ml|toml|json|ini|cfg|conf|txt|md|lock|env|sh|py|[mc]?[jt]s|html|log|pem|crt|com|org|net)$")
+_CONFIGURATION = ("toml", "yaml", "yml", "ini", "cfg", "conf", "json", "jsonc", "env", "dotenv", "properties")
+_FENCED = re.compile(r"(?s)```([\w-]*)\n(.*?)```")
+_MAX_CHECKS = 30
 
 
 def unverified(reply: str, given: str, asked: str, product: str, in_docs: Callable[[str], bool]) -> list[str]:
-    """The commands and flags in a reply that stand neither in what the model was given nor anywhere in the docs."""
+    """Those in a reply that stand neither in what the model was given nor anywhere in the docs."""
     known = " ".join(f"{given} {asked}".replace("`", " ").split())
     supplied = set(words.words(asked))
 
@@ -32,11 +39,27 @@ def unverified(reply: str, given: str, asked: str, product: str, in_docs: Callab
         spread = r"\s(?:\S+\s){1,4}?".join(map(re.escape, path)) + r"\b" if len(path) == 2 else "(?!)"
         suspects += [] if re.search(rf"(?=\S+ -){spread}", known) else [" ".join(path)]
         suspects += _SHORT_FLAG.findall(line)
+    # A dotted setting may stand in the docs as a table and its key.
+    names = [*_VARIABLE.findall(reply), *_settings(reply)]
+    suspects += [name for name in list(dict.fromkeys(names))[:_MAX_CHECKS] if not all(map(is_known, name.split(".")))]
     return [each for each in list(dict.fromkeys(suspects))[:_MAX_CHECKS] if not is_known(each)]
 
 
+def _settings(reply: str) -> Iterator[str]:
+    """Names that are given a value, and those that stand alone as code and are not an example's value elsewhere."""
+    for language, code in _FENCED.findall(reply):
+        if language in _CONFIGURATION:  # a key that only opens a block may be the user's own, as a task's name is
+            lines = (line for line in code.split("\n") if not line.rstrip().endswith((":", "{")))
+            yield from _ASSIGNED.findall("\n".join(lines))
+    for span in re.findall(r"`([^`\n]+)`", _FENCED.sub("", reply)):
+        yield from _ASSIGNED.findall(span)
+        is_name = re.fullmatch(_NAME, span) and _COMPOUND.search(span) and not _FILE.search(span)
+        if is_name and not re.search(rf"""(?:[=:]|[\w-] )\s*["']?{re.escape(span)}(?![\w-])""", reply):
+            yield span
+
+
 def _command_lines(reply: str, product: str) -> Iterator[str]:
-    fenced = re.findall(r"(?s)```([\w-]*)\n(.*?)```", reply)
+    fenced = _FENCED.findall(reply)
     lines = [
         line
         for language, code in fenced

@@ -17,6 +17,7 @@ from docs_assistant.records.statement import LIKELY, POSSIBLE, Statement
 from docs_assistant.text import words
 from docs_assistant.text.strings import one_line
 from docs_assistant.text.vocabulary import TALKING_TERMS
+from docs_assistant.understanding import syntax
 from docs_assistant.understanding.interpretation import Intent
 
 _MOST_LISTED = 3
@@ -49,6 +50,9 @@ class Chooser:
                 return Choice((Forgettable(kind="everything"),))
             case "version":
                 return Choice((Forgettable(kind="version"),), is_clear=True) if self.turn.version else Choice()
+            case "last" if syntax.places_in(text):  # "the first thing that I said" is not the last
+                current = [each for each in await self._known() if not each.ended_at]
+                return Choice(tuple(map(_fact, current[:_MOST_LISTED])))
             case "last" if not request.value and not await self._has_words_of_a_fact(request):
                 return await self._what_came_before(request)
             case "talk":

@@ -25,7 +25,7 @@ _LEAST_PHRASE_WORDS = 3
 
 
 async def forget(text: str, tool_context: ToolContext) -> dict[str, Any]:
-    """Forget for good something that the user said, when they ask for that. If it is unclear what, they are asked.
+    """Delete something that the user said, only when they ask for that. A changed fact needs no forgetting.
 
     Args:
         text: What to forget, in the user's words.

@@ -12,15 +12,15 @@ from google.adk.tools.load_memory_tool import LoadMemoryResponse
 from google.adk.tools.tool_context import ToolContext
 from google.genai import types
 
-from docs_assistant.agents.events import plain, typed_text, visible_texts
+from docs_assistant.agents.chat.asking import MAX_REQUESTS
+from docs_assistant.agents.events import question_position, typed_text, visible_texts
 from docs_assistant.agents.plugins.outcome import failure
-from docs_assistant.agents.reference_data import question_position
+from docs_assistant.agents.turn import Turn
 from docs_assistant.errors import InputError
 from docs_assistant.notices import notice_once
 from docs_assistant.text.masking import mask
 from docs_assistant.text.strings import clip
 
-MAX_MODEL_CALLS = 6
 MAX_PART_CHARS = 8000
 _HISTORY_CHARS = 3000
 _HISTORY_MESSAGE_CHARS = 1000
@@ -37,18 +37,17 @@ class BoundsPlugin(BasePlugin):
         self, *, callback_context: CallbackContext, llm_request: LlmRequest
     ) -> LlmResponse | None:
         start = question_position(llm_request.contents)
-        turn = llm_request.contents[start:]
-        if sum(content.role == "model" for content in turn) >= MAX_MODEL_CALLS:
-            return failure(
-                f"{llm_request.model} made {MAX_MODEL_CALLS} tool calls without answering. "
-                "Rephrase the question, or try another --model."
-            )
-        llm_request.contents = [
-            *_history(llm_request.contents[:start]),
-            *map(_clipped, turn[:1]),
-            *map(_compact, turn[1:]),
-        ]
+        steps, turn = llm_request.contents[start:], Turn.find(callback_context)
+        if not (turn and turn.asking) and sum(content.role == "model" for content in steps) >= MAX_REQUESTS:
+            return _never_answered(llm_request.model or "The model")  # in an agent that is not ours
+        llm_request.contents = [*_history(llm_request.contents[:start]), *map(_clipped, steps[:1]), *steps[1:]]
         return None
+
+    async def after_model_callback(
+        self, *, callback_context: CallbackContext, llm_response: LlmResponse
+    ) -> LlmResponse | None:
+        asking = (turn := Turn.find(callback_context)) and turn.asking
+        return _never_answered(asking.model.model) if asking and not asking.without_stray_calls(llm_response) else None
 
     async def after_tool_callback(
         self, *, tool: BaseTool, tool_args: dict[str, Any], tool_context: ToolContext, result: Any
@@ -97,23 +96,8 @@ def _history(contents: list[types.Content]) -> list[types.Content]:
     return kept
 
 
-def _compact(content: types.Content) -> types.Content:
-    """`load_memory`'s result without the ids and records that only scripts need."""
-    parts = list(content.parts or ())
-    for at, part in enumerate(parts):
-        result = part.function_response
-        data = plain(result.response) if result and result.name == "load_memory" else {}
-        if result and isinstance(found := data.pop("result", None), dict):
-            data["memories"] = [_compact_memory(each) for each in found.get("memories", ())]
-            parts[at] = part.model_copy(update={"function_response": result.model_copy(update={"response": data})})
-    return types.Content(role=content.role, parts=parts)
-
-
-def _compact_memory(entry: dict[str, Any]) -> dict[str, Any]:
-    about = entry.get("custom_metadata", {})
-    text = "".join(part.get("text", "") for part in entry["content"].get("parts", ()))
-    marks = {name: about[name] for name in ("kind", "out_of_date", "no_longer_true") if name in about}
-    return {"on": entry.get("timestamp", "")[:10], "from": entry.get("author", "user"), "text": text} | marks
+def _never_answered(model: str) -> LlmResponse:
+    return failure(f"{model} kept calling tools without answering. Rephrase the question, or try another --model.")
 
 
 def _clipped(message: types.Content) -> types.Content:

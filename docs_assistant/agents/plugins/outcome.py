@@ -11,8 +11,9 @@ from google.adk.models.llm_response import LlmResponse
 from google.adk.plugins.base_plugin import BasePlugin
 from google.genai import types
 
-from docs_assistant.agents import providers
 from docs_assistant.agents.events import answer_in, is_reply, typed_text
+from docs_assistant.agents.turn import Turn
+from docs_assistant.providers import failures
 from docs_assistant.records import names, stored
 from docs_assistant.records.answer import Answer
 from docs_assistant.records.reasons import Reason, Status
@@ -57,7 +58,14 @@ class OutcomePlugin(BasePlugin):
     async def on_model_error_callback(
         self, *, callback_context: CallbackContext, llm_request: LlmRequest, error: Exception
     ) -> LlmResponse | None:
-        return None if llm_request.model == BUILTIN else failure(providers.explain(error, llm_request.model or "model"))
+        if llm_request.model == BUILTIN:
+            return None
+        if (turn := Turn.find(callback_context)) and turn.asking and isinstance(error, Exception):  # not a cancelling
+            try:
+                return await turn.asking.recover(callback_context, error)
+            except Exception as last:
+                error = last
+        return failure(failures.explain(error, llm_request.model or "model"))
 
     async def on_event_callback(self, *, invocation_context: InvocationContext, event: Event) -> None:
         agent, delta = invocation_context.agent, event.actions.state_delta

@@ -11,7 +11,9 @@ from docs_assistant.library.units import units_of
 QUESTIONS = 5
 LETTERS = "abcd"
 _GAP = "____"
-_FLAG = re.compile(r"(?<![\w-])--[a-z][\w-]+")
+# A name ends at a space, at `=`, or at punctuation that nothing follows: `--keep-{daily,weekly}` has no whole one.
+_END = r"""(?=[\s=`]|$|/`*-|[)\]"'.,;:?!]+(?:[\s`]|$))"""
+_FLAG = re.compile(rf"""(?<![^\s`(\["'/|])--[a-z][\w-]*\w(?:\.[a-z][\w-]*\w)*{_END}""")
 _CHOICES = {"beginner": 3, "intermediate": 4, "advanced": 0}
 
 Question = dict[str, Any]
@@ -53,7 +55,7 @@ def is_right(question: Question, given: str) -> bool:
 
 
 def _candidates(passage: Passage, product: str) -> Iterator[Question]:
-    subcommand = re.compile(rf"`(?i:{re.escape(product)}) ([a-z][a-z-]+)\b(?![./])")
+    subcommand = re.compile(rf"`(?i:{re.escape(product)}) ([a-z][a-z-]*[a-z]){_END}")
     units = units_of(passage)
     for at, unit in enumerate(units):
         if unit.kind not in ("sentence", "command") or len(unit.text) > 240 or "\n" in unit.text:
@@ -65,7 +67,8 @@ def _candidates(passage: Passage, product: str) -> Iterator[Question]:
         elif len(text.split()) < 6 or text.endswith(":"):
             continue
         for answer in dict.fromkeys([*_FLAG.findall(text), *subcommand.findall(text)]):
-            blanked = re.sub(rf"(?<![\w<-]){re.escape(answer)}(?![\w-])", _GAP, text)
+            start = "/|" if answer.startswith("-") else ""  # as in -n/--dry-run, but not in a path
+            blanked = re.sub(rf"""(?<![^\s`(\["'{start}]){re.escape(answer)}{_END}""", _GAP, text)
             yield {
                 "question": blanked,
                 "answer": answer,

@@ -1,21 +1,16 @@
 """The tutor's tools. A learner's turns take a lock, so each reads the collections in `user:` state afresh."""
 
-import asyncio
 import random
 import re
 import time
 from typing import Any
 
-from docs_assistant.agents.docs import lookups
+from docs_assistant.agents.docs import offering
 from docs_assistant.agents.toolbox import Result, checked
 from docs_assistant.agents.turn import ToolContext, Turn
-from docs_assistant.agents.tutor import quizzes
+from docs_assistant.agents.tutor import lessons, quizzes
 from docs_assistant.errors import InputError
 from docs_assistant.library.index import PageRecord
-from docs_assistant.library.library import Library
-from docs_assistant.library.passages import Passage
-from docs_assistant.library.query import Question
-from docs_assistant.records.reasons import Reason
 from docs_assistant.text.strings import clip, listed, one_line, stamp
 
 LEVELS = ("beginner", "intermediate", "advanced")
@@ -23,6 +18,7 @@ LANGUAGE, LEVEL, GOALS = "user:language", "user:difficulty_level", "user:learnin
 TOPICS, SCORES, READ, QUIZ = "user:topics_covered", "user:quiz_scores", "user:pages_read", "user:open_quiz"
 TOPIC = "current_topic"
 MAX_TOPICS = 500
+_FURTHER_TOKENS = 1200
 _WEAK, _STRONG = 70, 85
 _GRADES = (("A", 90), ("B", 80), ("C", 70), ("D", 60))
 
@@ -41,9 +37,8 @@ def set_user_preferences(language: str, difficulty_level: str, *, tool_context: 
 async def start_learning_session(topic: str, *, tool_context: ToolContext) -> Result:
     """Begin a lesson on a topic, from the docs."""
     topic, state = checked(topic, "topic", 200), tool_context.state
-    library, version = await _docs(topic, tool_context)
-    passages = await _passages(library, topic, version)
-    level = state.get(LEVEL) or LEVELS[0]
+    found, level = await _material(topic, tool_context), level_of(state)
+    passages = found.passages
     shown = passages[: 2 + LEVELS.index(level)]
     if level == LEVELS[0]:  # in the order in which the page explains things
         shown.sort(key=lambda each: (each.page != passages[0].page, each.line))
@@ -55,8 +50,8 @@ async def start_learning_session(topic: str, *, tool_context: ToolContext) -> Re
         "started_at": started,
         "difficulty_level": state.get(LEVEL),
         "language": state.get(LANGUAGE),
-        "passages": [lookups.described(each, library.versions) for each in shown],
-    }
+        "passages": [offering.described(each, found.library.versions) for each in shown],
+    } | ({"more_passages": found.offered(_FURTHER_TOKENS, shown)} if Turn.of(tool_context).asking else {})
 
 
 def calculate_quiz_grade(correct_answers: int, total_questions: int, *, tool_context: ToolContext) -> Result:
@@ -103,8 +98,8 @@ async def search_past_lessons(query: str, *, tool_context: ToolContext) -> Resul
     """Search the memory of earlier lessons."""
     found = await tool_context.search_memory(checked(query, "query", 2000))
     texts = [(each, "".join(part.text or "" for part in each.content.parts)) for each in found.memories]
-    lessons = [{"id": each.id, "date": (each.timestamp or "")[:10], "text": clip(text, 600)} for each, text in texts]
-    return {"lessons": ([each for each in lessons if not each["text"].startswith("/")] or lessons)[:5]}
+    past = [{"id": each.id, "date": (each.timestamp or "")[:10], "text": clip(text, 600)} for each, text in texts]
+    return {"lessons": ([each for each in past if not each["text"].startswith("/")] or past)[:5]}
 
 
 def reset_progress(*, tool_context: ToolContext) -> Result:
@@ -124,7 +119,7 @@ def set_learning_goals(goals: list[str], *, tool_context: ToolContext) -> Result
 
 async def get_recommendations(*, tool_context: ToolContext) -> Result:
     """Suggest what to learn next, from goals, weak scores and unread pages."""
-    library, version = await _docs("", tool_context)
+    library, version = await lessons.docs_of(Turn.of(tool_context))
     state = tool_context.state
     scores = state.get(SCORES, {})
     passed = {topic.casefold() for topic, score in scores.items() if score >= _WEAK}
@@ -135,7 +130,7 @@ async def get_recommendations(*, tool_context: ToolContext) -> Result:
         {
             "topic": topic,
             "reason": reason,
-            "page": next(iter([each.page for each in await _passages(library, topic, version)]), None),
+            "page": next(iter([each.page for each in (await _material(topic, tool_context)).passages]), None),
         }
         for topic, reason in wanted
     ]
@@ -159,8 +154,8 @@ async def get_recommendations(*, tool_context: ToolContext) -> Result:
 async def make_quiz(topic: str, *, tool_context: ToolContext) -> Result:
     """Make a quiz from the docs' commands and flags. Past scores make it harder or easier."""
     topic, state = checked(topic, "topic", 200), tool_context.state
-    library, version = await _docs(topic, tool_context)
-    passages = await _passages(library, topic, version)
+    found = await _material(topic, tool_context)
+    library, version, passages = found.library, found.version, found.passages
     chance, level = random.Random(), _quiz_level(topic, state)
     pages = [page.path for page in library.pages() if page.path not in {each.page for each in passages[:1]}]
     others = [each for page in chance.sample(pages, min(len(pages), 10)) for each in library.passages_of(page)[:10]]
@@ -207,27 +202,17 @@ def answer_quiz(answers: list[str], *, tool_context: ToolContext) -> Result:
     return {"topic": quiz["topic"], "marks": marks, **grade}
 
 
-async def _docs(topic: str, context: ToolContext) -> tuple[Library, str | None]:
-    """The docs, and the version that the learner gave the docs agent."""
-    resources = Turn.of(context).resources
-    library = resources.library
-    await asyncio.to_thread(library.refresh, topic)
-    return library, library.versions.resolve(await resources.saved_version(context.user_id) or "")
+def level_of(state: Any) -> str:
+    return str(state.get(LEVEL) or LEVELS[0])
 
 
-async def _passages(library: Library, topic: str, version: str | None) -> list[Passage]:
-    """The best passages on a topic, then the rest of the best one's page."""
-    finding = await asyncio.to_thread(library.consult, Question(topic), version)
-    if finding.reason is Reason.NO_MATCH:
-        return []
-    close = [each.passage for each in finding.candidates if each.score > finding.candidates[0].score - 3]
-    page = [each for each in library.passages_of(close[0].page) if library.versions.allows(each.scope, version)]
-    return list(dict.fromkeys(close + sorted(page, key=lambda each: abs(each.line - close[0].line))))[:8]
+async def _material(topic: str, context: ToolContext) -> lessons.Material:
+    return await lessons.find(Turn.of(context), topic, is_for_beginner=level_of(context.state) == LEVELS[0])
 
 
 def _quiz_level(topic: str, state: Any) -> str:
     scores = {name.casefold(): score for name, score in state.get(SCORES, {}).items()}
-    level = LEVELS.index(state.get(LEVEL) or LEVELS[0])
+    level = LEVELS.index(level_of(state))
     if scores:
         past = scores.get(topic.casefold(), sum(scores.values()) / len(scores))
         level += (past >= _STRONG) - (past < _WEAK)

@@ -82,7 +82,8 @@ def _heading(content: str, line: int, level: int) -> Block:
         return Block("tab", line, rest)
     if mark in (dialects.INCLUDE, dialects.CODE_INCLUDE):
         return Block("include", line, rest, language=AS_CODE if mark == dialects.CODE_INCLUDE else "")
-    return Block("heading", line, dialects.inline(content), level=level)
+    text = re.sub(" #+$", "", dialects.inline(content))  # closing marks that stood before an id, as in "## {: #id }"
+    return Block("heading", line, text, level=level)
 
 
 def _code(token: Token, line: int) -> list[Block]:

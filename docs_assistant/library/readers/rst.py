@@ -53,6 +53,9 @@ class _AnyDirective(Directive):
         if name in _TABS:
             opening, closing = Block("tab", self.lineno, argument), Block("tab", self.lineno, "")
             return [self._ready(opening), self._body(first), self._ready(closing)]
+        is_style = name == "class" and re.fullmatch(r"[\w ]*-[\w -]*", argument)  # docutils' own, and not Sphinx's
+        if is_style:
+            return [self._body(first)]
         if name in _ENTRIES:
             return [self._ready(Block("heading", self.lineno, argument, level=ENTRY_LEVEL)), self._body(first)]
         version, _, rest = argument.partition(" ")

@@ -3,16 +3,18 @@
 from google.adk.models.llm_request import LlmRequest
 from google.genai import types
 
-from docs_assistant.agents import models, providers
+from docs_assistant.agents.chat import models
 from docs_assistant.agents.events import typed_text
 from docs_assistant.agents.resources import Resources
 from docs_assistant.database.adk import StoredSession
 from docs_assistant.errors import InputError, ModelError
 from docs_assistant.memory import episodes, scopes, summaries
 from docs_assistant.memory.episodes import Episode
+from docs_assistant.providers import failures
 from docs_assistant.settings import BUILTIN, Settings
 from docs_assistant.text.masking import mask
 from docs_assistant.text.strings import clip, one_line, repair
+from docs_assistant.text.tokens import within
 
 _INSTRUCTION = (
     "Summarise the conversation in at most 35 words: what the user wanted, and what they were told. "
@@ -40,15 +42,15 @@ async def _written(settings: Settings, conversation: list[Episode]) -> str:
         raise InputError("The built-in model cannot write summaries. Name a chat model with --model.")
     model = models.choose(settings)
     config = models.generation(settings.model)
-    config.system_instruction = _INSTRUCTION
+    traits = await models.traits_of(model)
+    config.system_instruction, config.max_output_tokens = _INSTRUCTION, traits.output_tokens
     text = clip("\n".join(f"{each.author}: {clip(each.text, 1000)}" for each in conversation), 8000)
-    request = LlmRequest(
-        model=model.model, config=config, contents=[types.Content(role="user", parts=[types.Part(text=text)])]
-    )
+    message = types.Content(role="user", parts=[types.Part(text=within(text, traits.context // 2))])
+    request = LlmRequest(model=model.model, config=config, contents=[message])
     try:
         reply = [each async for each in model.generate_content_async(request)][-1]
     except Exception as error:
-        raise ModelError(providers.explain(error, model.model)) from error
+        raise ModelError(failures.explain(error, model.model)) from error
     if (
         reply.error_code
         or reply.finish_reason not in (None, types.FinishReason.STOP)

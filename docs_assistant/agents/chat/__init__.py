@@ -1,0 +1,1 @@
+"""All that stands between a turn and a chat model."""

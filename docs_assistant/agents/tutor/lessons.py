@@ -1,0 +1,79 @@
+"""Which passages teach a topic. A beginner gets them from the guides, where those cover it."""
+
+import asyncio
+import math
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from docs_assistant.agents.docs import offering
+from docs_assistant.agents.turn import Turn
+from docs_assistant.library.candidates import Candidate
+from docs_assistant.library.library import Library
+from docs_assistant.library.passages import Passage
+from docs_assistant.library.query import Question
+from docs_assistant.records.reasons import Reason
+
+# What docs sites call their kinds of page, in a path or a title, and how many times as apt each is for a beginner.
+# The first that fits counts. The numbers are set by hand.
+_KINDS = (
+    (
+        r"internals?|design|architecture|dev.guide|development|contributing|hacking|rfcs?",
+        1 / 100,
+    ),
+    (r"references?|api|specs?|specifications?|advanced|benchmarks?|deprecations?|migration|upgrading|faq", 1 / 8),
+    (r"tutorials?|get(ting)?.started|quick.?starts?|intro(duction)?|basics?|first.steps", 8),
+    (r"guides?|how.?tos?|usage", 3),
+)
+_CLOSE = 3  # in scores: a twentieth as likely as the best
+_MOST = 8
+
+
+@dataclass(frozen=True)
+class Material:
+    library: Library
+    version: str | None
+    candidates: list[Candidate]
+    """The most apt first."""
+    passages: list[Passage]
+    """Those close to the best, then the rest of its page."""
+
+    def offered(self, room: int, besides: Collection[Passage] = ()) -> list[dict[str, Any]]:
+        """For a chat model."""
+        others = [each for each in self.candidates if each.passage not in besides]
+        return offering.offered(others, self.library.versions, self.version, room)
+
+
+async def docs_of(turn: Turn, topic: str = "") -> tuple[Library, str | None]:
+    """The docs, and the version that the learner gave the docs agent."""
+    library = turn.resources.library
+    await asyncio.to_thread(library.refresh, topic)
+    return library, library.versions.resolve(await turn.resources.saved_version(turn.user) or "")
+
+
+async def find(turn: Turn, topic: str, *, is_for_beginner: bool) -> Material:
+    return await asyncio.to_thread(material, *await docs_of(turn, topic), topic, is_for_beginner=is_for_beginner)
+
+
+def material(library: Library, version: str | None, topic: str, *, is_for_beginner: bool) -> Material:
+    """This blocks."""
+    finding = library.consult(Question(topic), version, offering.CANDIDATES)
+    if finding.reason is Reason.NO_MATCH or not finding.candidates:
+        return Material(library, version, [], [])
+
+    def aptness(candidate: Candidate) -> float:
+        return candidate.score + (math.log(_for_beginners(candidate.passage)) if is_for_beginner else 0)
+
+    ranked = sorted(finding.candidates, key=aptness, reverse=True)
+    close = [each.passage for each in ranked if aptness(each) > aptness(ranked[0]) - _CLOSE]
+    page = [each for each in library.passages_of(close[0].page) if library.versions.allows(each.scope, version)]
+    nearby = sorted(page, key=lambda each: abs(each.line - close[0].line))
+    return Material(library, version, ranked, list(dict.fromkeys(close + nearby))[:_MOST])
+
+
+def _for_beginners(passage: Passage) -> float:
+    if passage.is_history:
+        return _KINDS[0][1]
+    place = f"{passage.host} {passage.heading.partition(' > ')[0]}".lower()
+    return next((factor for names, factor in _KINDS if re.search(rf"(?<![a-z])(?:{names})(?![a-z])", place)), 1)

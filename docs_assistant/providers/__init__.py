@@ -1,0 +1,1 @@
+"""What is known of chat models and their providers without loading a client library."""
