@@ -82,11 +82,11 @@ class TurnView:
 
     def sources(self, answer: "Answer") -> None:
         """What the reply has not said itself."""
+        for line in wording.source_lines(answer) if answer.is_by_chat_model else ():
+            self.surface.aside(line)
         if answer.sources and answer.user_version and answer.user_version not in self._shown:
             self.surface.aside(f"Version: {answer.product} {answer.user_version}")
         if answer.is_by_chat_model:
-            for line in wording.source_lines(answer):
-                self.surface.aside(line)
             return
         said = {each.citation.passage for each in (*answer.excerpts, *answer.listed)}
         unsaid = [(number, each) for number, each in enumerate(answer.sources, 1) if each.passage not in said]

@@ -96,7 +96,7 @@ def test_a_beginner_is_taught_from_the_guide(tutor, cli, write, provider, embedd
     assert lesson() == "guides/speed.md"
     provider.script = [Step(call="start_learning_session", args={"topic": "the cache"}), Step("Like so.")]
     cli.ask("teach me about the cache", "--agent", "tutor", "--model", MODELS["gemini"])
-    assert re.findall('"source": "(.*?):', provider.sent) == ["guides/speed.md", "internals/cache.md"]
+    assert re.findall('"source": "(.*?):', provider.sent) == ["guides/speed.md"]
     tutor("set_user_preferences", "--language", "en", "--difficulty-level", "advanced")
     assert lesson() == "internals/cache.md"
 

@@ -17,9 +17,9 @@ def test_ask_prints_the_reply_its_source_and_two_runners_up(cli, provider):
     assert shown.startswith(turn.answer)
     assert [f"{each['page']}:{each['line']}" in shown for each in turn.sources] == [True] * 3
     cli.ask("I run 2.x")
-    provider.script = [Step("Run `docuctl releases`.")]
-    footer = cli("ask", QUESTION, "--model", MODELS["gemini"]).out.splitlines()[1:3]
-    assert footer == ["Version: docuctl 2.x", "Source: releases.md:5  Releases and logs > List releases"]
+    provider.script = [Step("Run `docuctl releases` (releases.md:5).")]
+    footer = cli("ask", QUESTION, "--model", MODELS["gemini"]).out.splitlines()[1:]
+    assert footer == ["", "Sources:", "  [1] releases.md:5  Releases and logs > List releases", "Version: docuctl 2.x"]
 
 
 def test_control_sequences_never_reach_the_terminal(cli, provider, write):

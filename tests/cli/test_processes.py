@@ -20,7 +20,7 @@ QUESTION, GEMINI = "How do I list releases?", ("--model", MODELS["gemini"])
 def test_nothing_passes_from_one_command_to_the_next(shell, provider):
     first = shell.lab(ROLLBACK, "--remember", "--followup", RECALL)
     assert "r41" in first.lines[1]["state"]["last_answer"]
-    assert first.err == shell.lab(QUESTION, "--user", "lee").err
+    assert shell.lab(QUESTION, "--user", "lee").err == ""
     later = shell.lab(RECALL).lines[0]
     assert (later["user_id"], later["state"]["last_status"]) == ("dana", "not_found")
     assert later["session_id"] != first.lines[0]["session_id"]

@@ -1,4 +1,5 @@
 import json
+import re
 import time
 from datetime import datetime
 
@@ -6,7 +7,7 @@ import pytest
 
 from docs_assistant.memory import periods
 from tests.support.commands import sql
-from tests.support.providers import MODELS, Step
+from tests.support.providers import MODELS, Step, texts_of
 
 NO_FACT = [
     "Is my cluster in eu-west-1?",
@@ -94,9 +95,8 @@ def test_at_most_twenty_facts_reach_the_prompt_the_relevant_first(cli, provider)
     facts = ["The canary share is seven percent", *(f"Service number{n} has owner{n}" for n in range(40))]
     cli("memory", "import", "-", stdin="\n".join(json.dumps({"text": text}) for text in facts))
     cli.ask("what is the canary share?", "--model", MODELS["gemini"])
-    data = json.loads(provider.requests[0]["contents"][-1]["parts"][0]["text"].split("\n")[2])
-    assert len(data["facts_about_user"]) == 20
-    assert data["facts_about_user"][0]["text"] == facts[0]
+    given = re.findall(">(.*)</fact>", texts_of(provider.requests[0])[-1])
+    assert (len(given), given[0]) == (20, facts[0])
     assert {each["text"]: each["uses"] for each in cli.json("memory", "list") if each["uses"]} == {facts[0]: 1}
 
 

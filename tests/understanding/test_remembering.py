@@ -163,7 +163,7 @@ def test_a_model_gets_compact_memories_or_else_the_recent_questions(cli, provide
     cli.ask("How do I list releases?")
     result, given = given_for("list releases")
     assert "event_id" in result["result"]["memories"][0]["custom_metadata"]
-    assert {key for each in given["memories"] for key in each} == {"on", "from", "text", "kind"}
+    assert {key for each in given["memories"] for key in each} == {"on", "from", "text"}
     result, given = given_for("zebra crossing")
     assert result["result"]["memories"] == given["memories"] == []
     assert [each["text"] for each in given["recent_questions"]] == ["How do I list releases?"]

@@ -25,7 +25,7 @@ def judge(turn: DocsTurn, label: Label | None, reply: str) -> Answer:
     given = list(dict.fromkeys([*given, *_cited_before(turn, reply)]))
     cited = citing.cited(reply, given)
     nearest = [each for each in citing.by_overlap(reply, given)[:1] if citing.rests_on(reply, each)]
-    reason = _reason(turn, _checked(turn, label, reply, is_cited=bool(cited)), label, cited, nearest)
+    reason = _reason(turn, _checked(turn, label, reply, cited, nearest), label, cited, nearest)
     at_hand = " ".join([turn.message, *(each.text for each in cited or nearest)])
     used = [
         each.fact.id
@@ -39,20 +39,20 @@ def judge(turn: DocsTurn, label: Label | None, reply: str) -> Answer:
     return answer.but(related=tuple(map(turn.library.cite, closest.get(reason, ()))))
 
 
-def _checked(turn: DocsTurn, label: Label | None, reply: str, *, is_cited: bool) -> Label:
+def _checked(turn: DocsTurn, label: Label | None, reply: str, cited: list[Passage], nearest: list[Passage]) -> Label:
     """The model's own label, unless the message plainly rules it out; and without one, the likeliest."""
     meant = turn.interpretation
     goes_on = bool(turn.piped) or any(map(meant.has, GOING_ON))
     has_stated = turn.has_noted or any(map(meant.has, (Intent.STATEMENT, Intent.SMALL_TALK, Intent.VERSION_CLAIM)))
     asks = goes_on or meant.asks >= (POSSIBLE if label else LIKELY) or (meant.question is None and bool(turn.question))
     is_personal = meant.confidence(*PERSONAL)
-    if label in (Label.MISSING, Label.PARTLY) and not is_cited:  # these make a gap in the docs
+    if label in (Label.MISSING, Label.PARTLY) and not cited:  # these make a gap in the docs
         if has_stated and not asks:
             return Label.CHAT
         return Label.UNKNOWN if is_personal >= SURE else label
     if label is Label.VERSION and not turn.library.versions:
         return Label.UNCLEAR
-    if label or is_cited:
+    if label or cited:
         return label or (Label.MEMORY if meant.confidence(Intent.ABOUT_PAST, Intent.DIGEST) >= SURE else Label.DOCS)
     if _lacks_version(turn) and "?" in reply:
         return Label.VERSION
@@ -60,7 +60,7 @@ def _checked(turn: DocsTurn, label: Label | None, reply: str, *, is_cited: bool)
         return Label.CHAT
     if _draws_on_memory(turn, reply) and (is_personal >= POSSIBLE or turn.recalled_exchanges):
         return Label.MEMORY
-    return Label.UNKNOWN if is_personal >= LIKELY else Label.DOCS
+    return Label.UNKNOWN if is_personal >= (SURE if nearest else LIKELY) else Label.DOCS
 
 
 def _reason(turn: DocsTurn, label: Label, own: Label | None, cited: list[Passage], nearest: list[Passage]) -> Reason:

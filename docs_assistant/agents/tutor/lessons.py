@@ -14,14 +14,12 @@ from docs_assistant.library.library import Library
 from docs_assistant.library.passages import Passage
 from docs_assistant.library.query import Question
 from docs_assistant.records.reasons import Reason
+from docs_assistant.text import words
 
-# What docs sites call their kinds of page, in a path or a title, and how many times as apt each is for a beginner.
-# The first that fits counts. The numbers are set by hand.
+# What docs sites call their kinds of page, in a path or a title.
+_INTERNALS = r"internals?|design|architecture|dev.guide|development|contributing|hacking|rfcs?"
+# How many times as apt each other kind is for a beginner. The first that fits counts. The numbers are set by hand.
 _KINDS = (
-    (
-        r"internals?|design|architecture|dev.guide|development|contributing|hacking|rfcs?",
-        1 / 100,
-    ),
     (r"references?|api|specs?|specifications?|advanced|benchmarks?|deprecations?|migration|upgrading|faq", 1 / 8),
     (r"tutorials?|get(ting)?.started|quick.?starts?|intro(duction)?|basics?|first.steps", 8),
     (r"guides?|how.?tos?|usage", 3),
@@ -66,6 +64,9 @@ def material(library: Library, version: str | None, topic: str, *, is_for_beginn
         return candidate.score + (math.log(_for_beginners(candidate.passage)) if is_for_beginner else 0)
 
     ranked = sorted(finding.candidates, key=aptness, reverse=True)
+    for_users = [each for each in ranked if not (each.passage.is_history or _is_of_kind(each.passage, _INTERNALS))]
+    if is_for_beginner and any(_is_about(topic, each.passage) for each in for_users):
+        ranked = for_users
     close = [each.passage for each in ranked if aptness(each) > aptness(ranked[0]) - _CLOSE]
     page = [each for each in library.passages_of(close[0].page) if library.versions.allows(each.scope, version)]
     nearby = sorted(page, key=lambda each: abs(each.line - close[0].line))
@@ -73,7 +74,13 @@ def material(library: Library, version: str | None, topic: str, *, is_for_beginn
 
 
 def _for_beginners(passage: Passage) -> float:
-    if passage.is_history:
-        return _KINDS[0][1]
+    return next((factor for names, factor in _KINDS if _is_of_kind(passage, names)), 1)
+
+
+def _is_of_kind(passage: Passage, names: str) -> bool:
     place = f"{passage.host} {passage.heading.partition(' > ')[0]}".lower()
-    return next((factor for names, factor in _KINDS if re.search(rf"(?<![a-z])(?:{names})(?![a-z])", place)), 1)
+    return bool(re.search(rf"(?<![a-z])(?:{names})(?![a-z])", place))
+
+
+def _is_about(topic: str, passage: Passage) -> bool:
+    return set(words.terms(topic)) <= set(words.terms(f"{passage.heading} {passage.text}"))
