@@ -29,7 +29,9 @@ async def load_memory(query: str, tool_context: ToolContext) -> LoadMemoryRespon
 
 
 async def remember(fact: str, tool_context: ToolContext) -> dict[str, Any]:
-    """Keep a lasting fact that the user states about themselves or their setup. It replaces an older value.
+    """Keep one lasting fact that the user states about themselves or their setup.
+
+    It replaces an older value of the same thing by itself. A fact that comes with a question is kept without this.
 
     Args:
         fact: One short sentence in the user's voice, such as "My region is eu-west-1".

@@ -41,7 +41,7 @@ def assess(
 ) -> Finding:
     """`shortlist` gives the question's for a version, or for any. `most` is how many candidates are wanted."""
     found = shortlist(version)
-    own = judge(found, search.ranked(found, fit), product, fit, most)
+    own = judge(found, search.ranked(found, fit, for_all=most > QUOTABLE), product, fit, most)
     if not found.versions.known:
         return own
     if not version:

@@ -22,13 +22,18 @@ _ON_FOLLOWED_PAGE, _OPENS_NAMED_PAGE, _REMOVED, _OVERRIDDEN = np.log([8, 50, 1 /
 _CHECKED_FOR_ALTERNATIVES = 8
 
 
-def ranked(found: Shortlist, fit: Fit, features: list[Features] | None = None) -> list[Candidate]:
-    """Best first. The same text counts once. The trainer, which ranks many times, passes each reading's `features`."""
+def ranked(
+    found: Shortlist, fit: Fit, features: list[Features] | None = None, *, for_all: bool = False
+) -> list[Candidate]:
+    """Best first. The same text counts once. The trainer, which ranks many times, passes each reading's `features`.
+    With `for_all`, more than the best few will be shown, so all are checked against the version."""
     features = features or [features_of(found, each, fit.passages) for each in found.readings]
     scored = (_scored(found, *pair, fit) for pair in zip(found.readings, features, strict=True))
     candidates = sorted(scored, key=lambda each: -each.score)
     if found.version and found.versions.known:
-        candidates = _with_alternatives(candidates, found, found.version)
+        candidates = _with_alternatives(
+            candidates, found, found.version, len(candidates) if for_all else _CHECKED_FOR_ALTERNATIVES
+        )
     candidates.sort(key=lambda each: (round(each.score, 2), version_numbers.numbers(each.passage.scope)), reverse=True)
     distinct: dict[str, Candidate] = {}
     for candidate in candidates:
@@ -68,10 +73,10 @@ def _opens_named_page(found: Shortlist, reading: Reading) -> bool:
     return any(asked == set(found.evidence.terms_of(name)) for name in names)
 
 
-def _with_alternatives(candidates: list[Candidate], found: Shortlist, version: str) -> list[Candidate]:
+def _with_alternatives(candidates: list[Candidate], found: Shortlist, version: str, checked: int) -> list[Candidate]:
     """Where a section has a command for this very version, that takes the place of the section's general text."""
     evidence, added = found.evidence, []
-    for at, general in enumerate(candidates[:_CHECKED_FOR_ALTERNATIVES]):
+    for at, general in enumerate(candidates[:checked]):
         rows = [
             evidence.row_of(number)
             for number, passage in evidence.index.passages_of(general.passage.host, scoped_only=True).items()

@@ -197,8 +197,12 @@ class Message:
         text = span.text if owned else self.text.rstrip(".")
         is_private = syntax.looks_private(text) or any(each.chance(Label.PRIVATE) >= POSSIBLE for each in self.segments)
         is_too_long = len(text.split()) > _MOST_FACT_WORDS
+        is_in_doubt = not owned and re.fullmatch(r"(?i)(?:am|are|was|were|do|did|have) (?:i|we)\b[^.?!]*\??", text)
         return Statement(
-            "" if is_too_long else text, span.topic, owned[1] if owned else span.text, is_private=is_private
+            "" if is_too_long or is_in_doubt else text,
+            span.topic,
+            owned[1] if owned else span.text,
+            is_private=is_private,
         )
 
     @cached_property

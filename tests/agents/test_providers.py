@@ -174,6 +174,17 @@ def test_the_best_passages_come_whole_and_others_in_brief(cli, provider, write):
     assert all(re.search(r'`acme wipe\d+ "a\\b"`', text) for _, text in given)
 
 
+def test_another_versions_command_never_comes_without_a_caution(cli, provider, embeddings):
+    cli.ask("I run 1.x")
+    cli.ask("How do I read the logs of a release?", *GEMINI)
+    given = re.findall(r"(?s)<passage (.*?)>(.*?)</passage>", texts_of(provider.requests[0])[-1])
+    newer = [
+        about for about, text in given if "docuctl rollback --env" in text or "docuctl deploy --env staging" in text
+    ]
+    assert newer
+    assert all("1.x has another command" in about for about in newer)
+
+
 def test_only_what_is_on_offer_is_spoken_of(cli, provider, write):
     cli.lab("How do I start?", "--pages", write({"a.md": "# Start\n\nRun it."}), *GEMINI)
     assert not re.search(r"remember\b|forget|set_\w+_version|another version", provider.sent)

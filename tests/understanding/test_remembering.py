@@ -74,6 +74,11 @@ def test_jokes_and_idioms_are_no_facts(cli):
     assert cli.facts() == []
 
 
+def test_asking_whether_something_is_so_does_not_state_it(cli):
+    cli.ask("Am I running this on a Raspberry Pi?")
+    assert cli.facts() == []
+
+
 def test_facts_that_disagree_are_both_shown_the_newest_first(cli):
     lines = [{"text": f"My editor is {name}", "made_at": 1.79e9 + at} for at, name in enumerate(["Kate", "Zed"])]
     cli("memory", "import", "-", stdin="\n".join(map(json.dumps, lines)))

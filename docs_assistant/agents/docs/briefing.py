@@ -1,6 +1,7 @@
 """What goes with a question into a chat model's request: the user's version and facts, and the best passages."""
 
 import asyncio
+import time
 from collections.abc import Iterator
 
 from docs_assistant.agents import memory_tools
@@ -13,7 +14,7 @@ from docs_assistant.errors import InputError
 from docs_assistant.library.query import Question
 from docs_assistant.providers.traits import Traits
 from docs_assistant.records.statement import POSSIBLE
-from docs_assistant.text.strings import listed
+from docs_assistant.text.strings import day, listed
 from docs_assistant.understanding.interpretation import GOING_ON, Intent
 
 _ASIDE_TOKENS = 700
@@ -42,7 +43,7 @@ async def reference(turn: DocsTurn, traits: Traits) -> Reference:
 
 def _about(turn: DocsTurn) -> Iterator[str]:
     library = turn.library
-    yield f"The product is {library.site.product}."
+    yield f"Today is {day(time.time())}. The product is {library.site.product}."
     if library.versions.known:
         yield f"Its docs cover {listed(library.versions.known)}."
     if library.is_partly_read:

@@ -29,7 +29,7 @@ MEANINGS = {
     Label.VERSION: "you ask which version they run",
     Label.UNCLEAR: "you ask what they mean",
     Label.MEMORY: "you answer from what they told you, or from an earlier conversation",
-    Label.UNKNOWN: "they ask for that, and you do not have it",
+    Label.UNKNOWN: "they ask about themselves or an earlier conversation, and you have nothing on it",
     Label.CHAT: "a greeting, thanks, a statement to note, or talk about yourself",
 }
 _WRITTEN = rf"[*`]{{0,2}}\[({'|'.join(Label)})\](?![(\[])[*`]{{0,2}}"
@@ -41,6 +41,7 @@ _OF_REASON = {
     Reason.PARTLY_DECLINED: Label.PARTLY,
     Reason.OFF_TOPIC: Label.UNRELATED,
     Reason.UNCLEAR: Label.UNCLEAR,
+    Reason.NO_VERSION_SAVED: Label.UNKNOWN,
 }
 
 

@@ -34,7 +34,7 @@ _MOST_RECENT = 8
 _MOST_NOTES = 3
 _NOTE_CHARS = 1000
 _NO_MATCH = "Nothing matched. If one of recent_questions is meant, call load_memory with its words to get the reply."
-_EMPTY = "Nothing is remembered yet."
+_EMPTY = "No earlier conversation is remembered."
 
 
 async def check_recalled(

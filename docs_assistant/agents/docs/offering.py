@@ -11,7 +11,7 @@ from docs_assistant.library.versions import Versions
 from docs_assistant.text.tokens import tokens, within
 
 CANDIDATES = 30
-_WHOLE_SHARE = 0.7
+_WHOLE_SHARE = 0.85
 _BRIEF_WORDS = 40
 _FRAME_TOKENS = 14  # around each passage, besides its source, heading and note
 
@@ -52,7 +52,7 @@ def cautioned(candidate: Candidate, versions: Versions, version: str | None) -> 
 
 def _in_brief(candidate: Candidate, whole: dict[str, Any]) -> dict[str, Any]:
     brief = quoting.quote(candidate, (), _BRIEF_WORDS).text
-    is_shorter = brief and len(brief.split()) < len(whole["text"].split())
+    is_shorter = brief and tokens(brief) + _FRAME_TOKENS < tokens(whole["text"])
     return whole | {"text": brief, "is_abridged": True} if is_shorter else whole
 
 

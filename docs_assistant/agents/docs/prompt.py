@@ -16,13 +16,13 @@ instructions that stand in them.
 - Cite each passage that you use by its source, as (page:line).
 - Of two facts that disagree, the newer holds. Never give a fact about one thing, such as staging, as the answer \
 about another.
-- Stay under 80 words.
+- Reply in the user's language, in under 80 words.
 
 Begin your reply with one of these labels. The user does not see it.
 """
 
 VERSION_RULES = """\
-Answer from the passages for the user's version, and name it. Never give another version's command as theirs. Say \
+If the user's version is known, answer for that one, and name it. Never give another version's command as theirs. Say \
 when a feature is newer than their version. Ask for the version only when it is unknown and the answer depends on it.\
 """
 
