@@ -177,7 +177,7 @@ def test_the_best_passages_come_whole_and_others_in_brief(cli, provider, write):
 def test_another_versions_command_never_comes_without_a_caution(cli, provider, embeddings):
     cli.ask("I run 1.x")
     cli.ask("How do I read the logs of a release?", *GEMINI)
-    given = re.findall(r"(?s)<passage (.*?)>(.*?)</passage>", texts_of(provider.requests[0])[-1])
+    given = re.findall(r"(?s)<passage (.*?)>\n(.*?)</passage>", texts_of(provider.requests[0])[-1])
     newer = [
         about for about, text in given if "docuctl rollback --env" in text or "docuctl deploy --env staging" in text
     ]
