@@ -1,3 +1,5 @@
+import json
+import random
 import string
 import uuid
 
@@ -5,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks import masking as benchmark
 from docs_assistant.text.masking import mask, mask_data, mask_docs
 from tests.support.secrets import github_token, noise
 
@@ -100,6 +103,35 @@ def test_what_only_looks_like_a_secret_stays(text):
     assert mask(text) == text
 
 
+@pytest.mark.parametrize(("name", "floor"), [("tuned-1", 0.97), ("tuned-2", 0.92), ("unseen", 0.85)])
+def test_pasted_secrets_are_masked_and_harmless_texts_stay(name, floor):
+    masked, whole = benchmark.measure(benchmark.SETS / f"{name}.json")
+    assert (masked >= floor, whole >= 0.96) == (True, True)
+
+
+def test_the_large_set_too(large_sets):
+    assert min(benchmark.measure(large_sets / "secrets.json")) >= 0.97
+
+
+def test_a_random_password_is_no_placeholder_however_it_starts():
+    chance = random.Random(3)
+    drawn = [chance.choice("<{[($%") + benchmark.value("password", chance) for _ in range(2000)]
+    assert sum(benchmark.is_masked("DB_PASSWORD=<VALUE>", each) for each in drawn) >= 1990
+
+
+def test_all_of_a_kubernetes_secrets_data_goes_and_a_config_maps_stays():
+    secret = "kind: Secret\nmetadata:\n  name: db\nstringData:\n  host: {}\n  app.ini: |\n    {}\ntype: Opaque\n"
+    other = "---\nkind: ConfigMap\ndata:\n  level: debug\n"
+    assert mask(secret.format("inside", "colour blue") + other) == secret.format(*["[masked secret value]"] * 2) + other
+
+
+@pytest.mark.parametrize("form", ["API_KEY={} next", 'password: "{}" next', "mysql -p{} next"])
+@pytest.mark.parametrize("size", [299, 301, 5000])
+def test_a_long_value_goes_whole(form, size):
+    masked = mask(form.format(noise(size)))
+    assert (len(masked) < 45, masked.endswith(" next")) == (True, True)
+
+
 def test_a_key_that_was_cut_short_is_masked():
     body = noise(64)
     assert body not in mask("-----BEGIN OPENSSH " + f"PRIVATE KEY-----\n{body}\nwhy is this refused?")
@@ -135,3 +167,11 @@ def test_no_surrounding_text_hides_a_secret(before, kind, after):
 def test_masking_twice_changes_nothing_more(pieces):
     once = mask("\n".join(pieces))
     assert mask(once) == once
+
+
+@pytest.mark.parametrize("path", sorted(benchmark.SETS.glob("*.json")), ids=lambda path: path.stem)
+def test_nor_does_it_in_any_pasted_form(path):
+    chance = random.Random(1)
+    for case in json.loads(path.read_text("utf-8"))["secret"]:
+        once = mask(case["text"].replace("<VALUE>", benchmark.value(case["value"], chance)))
+        assert mask(once) == once

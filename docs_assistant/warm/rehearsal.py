@@ -23,6 +23,7 @@ from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.running import run_turn
 from docs_assistant.folders import Folders
 from docs_assistant.providers import ollama
+from docs_assistant.text.masking import patterns
 
 _PAGES = {
     "docs-assistant.toml": 'product = "sample"\nversions = ["1.x", "2.x"]',
@@ -34,6 +35,7 @@ _REPLY = "Run `sample start --now` (start.md:3)."
 
 
 def rehearse(run_commands: Callable[[str], None], *, has_model: bool, with_litellm: bool) -> None:
+    patterns.compile_all()
     before = dict(os.environ)
     with tempfile.TemporaryDirectory() as home:
         os.mkdir(pages := os.path.join(home, "pages"))
