@@ -1,7 +1,6 @@
 """Choosing the session that a message belongs to. Loads no ADK, so that a wrong id is refused quickly."""
 
 import asyncio
-import time
 
 from docs_assistant.agents.resources import Resources
 from docs_assistant.database import adk
@@ -37,7 +36,8 @@ async def _goes_on(resources: Resources, session: adk.StoredSession, message: st
     state = await resources.memory.read(adk.read_state, row)
     if state.get(names.STATUS) == Status.NEEDS_VERSION and is_bare_version(message):
         return True
-    is_recent = session.app == names.DOCS and time.time() - session.updated_at < _RECENT_SECONDS
+    age = await resources.memory.now(resources.settings.user) - session.updated_at
+    is_recent = session.app == names.DOCS and age < _RECENT_SECONDS
     is_waiting = state.get(names.STATUS) == Status.NEEDS_VERSION or state.get(names.REASON) in _OPEN_ENDED
     if not (is_recent or is_waiting or state.get(names.SOURCES)):
         return False

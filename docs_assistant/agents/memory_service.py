@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, Self
 
@@ -31,6 +32,7 @@ from docs_assistant.understanding.interpretation import Interpretation, Situatio
 from docs_assistant.understanding.interpreter import Interpreter
 
 _READ_CHARS = 5000
+_JUST_NOW_SECONDS = 60
 
 
 class DatabaseMemoryService(BaseMemoryService):
@@ -67,6 +69,8 @@ class DatabaseMemoryService(BaseMemoryService):
         owner, session_id = _checked(app_name, user_id), repair(session_id or "")
         known = await self._memory.known_episodes(*owner, [episode_id(session_id, each.id) for each in events])
         found = await asyncio.to_thread(memorable.episodes, events, session_id, metadata, read, known)
+        if found and (shift := _clock_error(max(each.at for each, _ in found), await self._memory.now(user_id))):
+            found = [(replace(each, at=each.at - shift), stated) for each, stated in found]
         await self._memory.add_episodes(*owner, found)
 
     async def add_memory(
@@ -79,7 +83,7 @@ class DatabaseMemoryService(BaseMemoryService):
     ) -> None:
         """Stores each entry as a fact, at full confidence."""
         for entry in memories:
-            made_at = time.time()
+            made_at = 0.0
             with suppress(ValueError):
                 made_at = datetime.fromisoformat(entry.timestamp or "").timestamp()
             metadata = plain({**(custom_metadata or {}), **entry.custom_metadata})
@@ -120,6 +124,13 @@ def lasting_memory(service: BaseMemoryService | None) -> Memory | None:
 
 def _checked(app: str, user: str) -> tuple[str, str]:
     return checked_id(app, "app"), checked_id(user, "user")
+
+
+def _clock_error(newest: float, now: float) -> float:
+    """Another session service stamps events by this machine's clock. How far that put them ahead of the database's."""
+    is_fresh = abs(newest - time.time()) < _JUST_NOW_SECONDS
+    error = max(newest - now, time.time() - now if is_fresh else 0)
+    return error if abs(error) > 1 else 0
 
 
 def entry_of(found: Found) -> MemoryEntry:

@@ -1,7 +1,6 @@
 """The memory tools that all agents have, and the facts that go with each message."""
 
 import asyncio
-import time
 from typing import Any
 
 from google.adk.tools.function_tool import FunctionTool
@@ -45,7 +44,7 @@ async def remember(fact: str, tool_context: ToolContext) -> dict[str, Any]:
     is_asked_for = turn.interpretation.has(Intent.REMEMBER, POSSIBLE)
     if not is_asked_for and (await asyncio.to_thread(memory.reader.read_fact, fact)).is_private:
         raise InputError("Contact, financial, health and identity details are kept only when the user asks for that.")
-    source = Source("remember", time.time(), session.id, turn.message_id)
+    source = Source("remember", session_id=session.id, event_id=turn.message_id)
     kept = await memory.add_fact(session.app_name, session.user_id, fact, source)
     return {"id": kept.id, "remembered": kept.text}
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from google.adk.agents.run_config import RunConfig, StreamingMode
+from google.adk.errors import StaleSessionError
 from google.adk.events import Event
 from google.adk.runners import Runner
 from google.adk.sessions import BaseSessionService, Session
@@ -18,6 +19,7 @@ from docs_assistant.agents.plugins import outcome
 from docs_assistant.agents.sessions import SessionStore
 from docs_assistant.database import adk
 from docs_assistant.errors import AssistantError, InputError, ModelError
+from docs_assistant.memory import watching
 from docs_assistant.notices import notice
 from docs_assistant.records import names
 from docs_assistant.records.answer import Answer
@@ -86,7 +88,7 @@ async def run_turn(
                     if on_event:
                         on_event(event)
         except Exception as error:
-            cause = error.__cause__ if isinstance(error.__cause__, AssistantError) else error  # ADK wraps a plugin's
+            cause = _cause_of(error)
             with suppress(Exception):  # the database may be what failed; the turn then shows as interrupted
                 await _record_failure(runner, session, cause)
             raise cause from cause.__cause__
@@ -101,11 +103,15 @@ async def run_turn(
 
 @asynccontextmanager
 async def turn_lock(sessions: BaseSessionService, app: str, user: str, session_id: str) -> AsyncIterator[None]:
-    """Turns on one session wait for each other. So do a learner's, since scores are collections in `user:` state."""
+    """Turns on one session wait for each other. So do a learner's, since scores are collections in `user:` state.
+
+    Within it, nothing is written once the lock is lost, or once something of the user's has been deleted elsewhere.
+    """
     async with AsyncExitStack() as held:
         if isinstance(sessions, SessionStore):
             name = ("user", app, user) if app == names.TUTOR else ("session", app, user, session_id)
             await held.enter_async_context(sessions.database.lock(*name, holder=f"another turn of this {name[0]}"))
+            await held.enter_async_context(watching.watched(sessions.database, user, app, session_id))
         yield
 
 
@@ -153,6 +159,12 @@ async def _take_back(sessions: SessionStore, before: Session, invocation: str, i
     else:
         own = {key: value for key, value in before.state.items() if not key.startswith(("user:", "app:"))}
         await sessions.database.write(adk.undo_turn, *where, invocation, own)
+
+
+def _cause_of(error: Exception) -> Exception:
+    if isinstance(error, StaleSessionError):  # by ADK's own commands, which take no lock
+        return AssistantError("Another program added to this session during the turn. Let it finish, then ask again.")
+    return error.__cause__ if isinstance(error.__cause__, AssistantError) else error  # ADK wraps a plugin's
 
 
 async def _record_failure(runner: Runner, before: Session, error: BaseException) -> None:

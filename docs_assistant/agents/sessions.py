@@ -1,12 +1,16 @@
 """ADK's `DatabaseSessionService`, on our engine and safe for many processes. Plain ADK opens the same tables."""
 
+import asyncio
+from contextvars import copy_context
+from typing import Any
+
 from google.adk.events import Event
+from google.adk.platform.time import set_time_provider
 from google.adk.sessions import DatabaseSessionService, Session
 
 from docs_assistant.database import adk
+from docs_assistant.memory import clock
 from docs_assistant.memory.store import Memory
-
-_TICK_SECONDS = 1e-5
 
 
 class SessionStore(DatabaseSessionService):
@@ -24,9 +28,19 @@ class SessionStore(DatabaseSessionService):
             await super().prepare_tables()
             self._is_prepared = True
 
+    async def create_session(
+        self, *, app_name: str, user_id: str, state: dict[str, Any] | None = None, session_id: str | None = None
+    ) -> Session:
+        now, context = await self._memory.now(user_id), copy_context()
+        context.run(set_time_provider, lambda: now)
+        creating = super().create_session(app_name=app_name, user_id=user_id, state=state, session_id=session_id)
+        return await asyncio.create_task(creating, context=context)
+
     async def append_event(self, session: Session, event: Event) -> Event:
-        """History is ordered by time, so a clock that steps back must not reorder it."""
-        event.timestamp = max(event.timestamp, session.last_update_time + _TICK_SECONDS)
+        """History is ordered by time, so no client's clock may give it."""
+        if not event.partial:
+            now = await self._memory.now(session.user_id)
+            event.timestamp = max(now, session.last_update_time + clock.TICK_SECONDS)
         return await super().append_event(session, event)
 
     async def close(self) -> None:

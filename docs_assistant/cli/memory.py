@@ -46,7 +46,7 @@ async def search(options: Namespace, resources: Resources) -> None:
 
 async def add(options: Namespace, resources: Resources) -> None:
     app = names.APPS[options.agent or "docs"]
-    fact = await resources.memory.add_fact(app, resources.settings.user, options.text, Source("added", time.time()))
+    fact = await resources.memory.add_fact(app, resources.settings.user, options.text, Source("added"))
     console.result(options.json, _record(app, fact), f"Remembered as {fact.id}: {fact.text}")
 
 

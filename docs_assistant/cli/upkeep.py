@@ -23,7 +23,7 @@ def erase(options: Namespace, resources: Resources) -> None:
 
     async def work() -> Counts:
         async with resources:
-            return await resources.memory.destroy(erasure.erase, user, names.ALL_APPS)
+            return await resources.memory.destroy(user, erasure.erase, user, names.ALL_APPS)
 
     gone = running.run_async(work()).only("sessions", "facts", "messages", "notes")
     console.result(

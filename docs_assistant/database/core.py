@@ -38,8 +38,8 @@ def table_names(connection: Connection) -> set[str]:
     if not is_postgres(connection):
         return set(run(connection, "SELECT name FROM sqlite_master WHERE type = 'table'").scalars()) - {"sqlite_stat1"}
     outside_extensions = """
-        SELECT relname FROM pg_class c WHERE relkind IN ('r', 'p') AND relnamespace = current_schema()::regnamespace
-        AND NOT EXISTS (SELECT 1 FROM pg_depend WHERE objid = c.oid AND deptype = 'e')"""
+        SELECT relname FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace WHERE nspname = current_schema()
+        AND relkind IN ('r', 'p') AND NOT EXISTS (SELECT 1 FROM pg_depend WHERE objid = c.oid AND deptype = 'e')"""
     return set(run(connection, outside_extensions).scalars())
 
 
@@ -105,8 +105,10 @@ class Database:
         with self.explaining():
             async with self._reading.connect() as connection:
                 if self.location.is_postgres:
+                    schema = await connection.scalar(text("SELECT quote_ident(current_schema())"))
+                    await connection.rollback()
                     await connection.execution_options(isolation_level="AUTOCOMMIT")
-                    await connection.exec_driver_sql(f"VACUUM {', '.join(tables)}")
+                    await connection.exec_driver_sql(f"VACUUM {', '.join(f'{schema}.{each}' for each in tables)}")
                     return
                 await connection.exec_driver_sql("VACUUM")
                 for _ in range(3):  # a checkpoint does not wait for another one

@@ -1,5 +1,7 @@
 """What a database driver's exception means to the user."""
 
+import re
+
 from sqlalchemy.exc import DBAPIError
 
 from docs_assistant.database.location import Location
@@ -14,6 +16,8 @@ def explain(error: BaseException, location: Location) -> AssistantError:
     if password := location.url.password:
         detail = detail.replace(password, "***")
     detail = mask(one_line(detail, 160)).rstrip(".")
+    if location.is_postgres and isinstance(cause, FileNotFoundError) and location.url.host:
+        return InputError(f"A certificate or key file for {location} is missing. Check the URL's ssl… parameters.")
     if location.is_postgres:
         return _postgres(str(getattr(cause, "sqlstate", None) or "08"), detail, location)
     name = str(getattr(cause, "sqlite_errorname", ""))
@@ -37,6 +41,8 @@ def damaged(location: Location) -> AssistantError:
 
 
 def _postgres(sqlstate: str, detail: str, location: Location) -> AssistantError:
+    if unknown := re.search(r'(?:unrecognized configuration|unsupported startup) parameter\D*?:? "?([\w.-]+)', detail):
+        return InputError(f"{location} does not know the parameter {unknown[1]}. Take it out of the URL.")
     if sqlstate.startswith("28"):
         return AssistantError(f"{location} refused the login ({detail}). Check the user and password in the URL.")
     if sqlstate == "3D000":

@@ -1,6 +1,7 @@
 """From what people give as `--db` to a URL that opens exactly that database."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,23 @@ from docs_assistant.errors import InputError
 from docs_assistant.folders import private_file
 
 _CONNECT_SECONDS = 10
+_SSL_MODES = {"true": "require", "1": "require", "no-verify": "require", "false": "disable", "0": "disable"}
+# Options of other clients: libpq, Prisma, Supabase, pgx, JDBC and Node. asyncpg would send each to the server as a
+# setting, which is right for the likes of application_name and statement_timeout.
+_FOR_OTHER_CLIENTS = re.compile(
+    r"(?i)keepalives\w*|channel_binding|gss(?:encmode|delegation)|ssl(?:compression|sni|certmode|accept|factory)"
+    r"|load_balance_hosts|fallback_application_name|pgbouncer|connection_limit|pool\w*|socket_?timeout|max_\w*lifetime"
+    r"|\w*statement_cache_\w+|default_query_exec_mode|supa|workaround|prepare(?:threshold)?|applicationname"
+    r"|tcpkeepalive|rewritebatchedinserts|uselibpqcompat|serverversion|charset"
+)
 
 
 @dataclass(frozen=True)
 class Location:
     url: URL
     connect_args: dict[str, Any] = field(default_factory=dict, repr=False)
+    schema: str = ""
+    """Of PostgreSQL, if the URL names one."""
 
     @property
     def is_postgres(self) -> bool:
@@ -69,18 +81,19 @@ def _sqlite(name: str) -> Location:
 
 def _postgres(url: URL) -> Location:
     """SQLAlchemy would hand `?sslmode=…` to asyncpg as an unknown argument. Given the URL, asyncpg reads it itself."""
-    query = dict(url.query)
+    query = {name: values[-1] for name, values in url.normalized_query.items()}
+    query = {name: value for name, value in query.items() if not _FOR_OTHER_CLIENTS.fullmatch(name)}
     if "ssl" in query:
-        wanted = query.pop("ssl")
-        query["sslmode"] = {"true": "require", "false": "disable"}.get(str(wanted), wanted)
-    timeout = str(query.pop("connect_timeout", ""))
-    for unknown_to_asyncpg in ("channel_binding", "pgbouncer", "schema", "gssencmode"):
-        query.pop(unknown_to_asyncpg, None)
-    arguments = {
-        "dsn": url.set(query=query).render_as_string(hide_password=False),
-        "timeout": int(timeout) if timeout.isdecimal() else _CONNECT_SECONDS,
-    }
-    return Location(url.set(drivername="postgresql+asyncpg", query={}), arguments)
+        query["sslmode"] = query.pop("ssl")
+    if mode := query.get("sslmode"):
+        query["sslmode"] = _SSL_MODES.get(mode, mode)
+    timeout, schema = query.pop("connect_timeout", ""), query.pop("schema", query.pop("currentSchema", ""))
+    arguments: dict[str, Any] = {"timeout": int(timeout) if timeout.isdecimal() else _CONNECT_SECONDS}
+    if query.get("sslrootcert") == "system":  # as in libpq, that means verify-full
+        del query["sslrootcert"]
+        arguments["ssl"] = True
+    arguments["dsn"] = url.set(query=query).render_as_string(hide_password=False)
+    return Location(url.set(drivername="postgresql+asyncpg", query={}), arguments, schema)
 
 
 def claim_file(path: Path) -> None:

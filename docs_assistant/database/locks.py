@@ -1,21 +1,30 @@
 """Named locks between processes. Each frees itself when its holder dies."""
 
 import asyncio
+import secrets
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from sqlalchemy import text
+from sqlalchemy import Connection, text
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine
 
+from docs_assistant.database import guards
 from docs_assistant.errors import AssistantError
 from docs_assistant.notices import notice
 
 MAX_WAIT_SECONDS = 300.0
 _ANNOUNCE_AFTER_SECONDS = 0.5
 _POLL_SECONDS = 0.02
+_TAKE = text("""
+    SELECT CASE WHEN pg_try_advisory_xact_lock(:key) THEN CASE WHEN pg_try_advisory_lock(:writing)
+        THEN pg_advisory_unlock(:writing) AND pg_try_advisory_xact_lock(:alive) END END""")
+_IS_LOST = text("""
+    SELECT CASE WHEN pg_try_advisory_xact_lock_shared(:writing) THEN pg_try_advisory_xact_lock_shared(:alive)
+        ELSE true END""")
 
 
 @asynccontextmanager
@@ -38,17 +47,34 @@ async def file_lock(database: Path, key: str, holder: str) -> AsyncIterator[None
 
 @asynccontextmanager
 async def advisory_lock(engine: AsyncEngine, key: str, holder: str) -> AsyncIterator[None]:
-    number = {"key": int(key, 16)}
-    async with engine.execution_options(isolation_level="AUTOCOMMIT").connect() as connection:
+    """Held by an open transaction, which a transaction pooler keeps on one connection.
+
+    That is not the connection that writes, and either may outlast the other. So each write shares the lock `writing`,
+    which the next holder waits for, and fails unless the holder still has `alive`.
+    """
+    numbers = {"key": int(key, 16), "writing": -int(key, 16) - 1, "alive": secrets.randbits(62)}
+
+    def fence(writer: Connection) -> None:
+        if writer.scalar(_IS_LOST, numbers):
+            raise AssistantError(
+                "The connection that held this command's lock was lost, so nothing more was stored. Try again."
+            )
+
+    async with engine.execution_options(read_only=True).connect() as connection:
 
         async def attempt() -> bool:
-            return bool(await connection.scalar(text("SELECT pg_try_advisory_lock(:key)"), number))
+            if not (is_taken := bool(await connection.scalar(_TAKE, numbers))):
+                await connection.rollback()
+            return is_taken
 
         try:
             await _wait(attempt, holder)
-            yield
+            await connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
+            with guards.guarding(engine, fence):
+                yield
         finally:
-            await connection.invalidate()  # closing the connection unlocks, whatever state it is in
+            with suppress(DBAPIError, OSError):  # a connection that is gone holds nothing
+                await connection.rollback()
 
 
 async def _wait(attempt: Callable[[], Awaitable[bool]], holder: str) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from docs_assistant import sqlite_support
 from docs_assistant.folders import private_file
 from docs_assistant.inference import ranking
 from docs_assistant.library.passages import Passage
@@ -71,6 +72,7 @@ class Layout:
 
 class Index:
     def __init__(self, path: Path) -> None:
+        sqlite_support.check()
         self.path = path
         self._db = sqlite3.connect(private_file(path), timeout=60, isolation_level=None, check_same_thread=False)
         self._db.execute("PRAGMA synchronous=NORMAL")

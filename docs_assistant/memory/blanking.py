@@ -16,7 +16,6 @@ _CODE_KEYS = frozenset(
     {"id", "role", "author", "status", "kind", "timestamp", "fingerprint", names.STATUS, names.REASON}
 )
 """Under these keys, tools' results and state hold codes and never anyone's words."""
-_RECALLING_TOOLS = ("load_memory", "search_past_lessons")
 
 Blank = Callable[[str], str]
 
@@ -29,11 +28,16 @@ class Targets:
     """Invocations that are blanked whole. Those whose tool call made a forgotten item are added as they are found."""
     ids: set[str] = field(default_factory=set)
     """Forgotten items. A turn that recalled one loses its copy and its reply, which may be a paraphrase."""
-    every_recall: bool = False
+    everything: bool = False
     sources: set[str] = field(default_factory=set)
     """The events that stated a forgotten fact."""
     values: Phrases | None = None
     """Takes the place of `phrases` in the turns of those, and in those that recalled a forgotten item."""
+    piped: Phrases = field(default_factory=lambda: Phrases(()))
+    """Blanked in the turns whose piped text holds one. Those are added to `piped_turns` as they are found."""
+    piped_turns: set[str] = field(default_factory=set)
+    only: Collection[str] | None = None
+    """The events to look at, if not all."""
 
 
 def blank_sessions(connection: Connection, user: str, app: str, targets: Targets) -> tuple[int, set[str]]:
@@ -41,7 +45,10 @@ def blank_sessions(connection: Connection, user: str, app: str, targets: Targets
     changed, echoing = 0, set()
     for session in adk.read_sessions(connection, user, [app]):
         events = adk.read_events(connection, user, app, session.id)
-        targets.turns |= {event.invocation for event in events if _made_one(event, targets.ids)}
+        if targets.only is not None and not (events := [each for each in events if each.id in targets.only]):
+            continue
+        targets.piped_turns |= {each.invocation for each in events if targets.piped.occur_in(piped_text(each))}
+        targets.turns |= {each.invocation for each in events if targets.everything or _made_one(each, targets.ids)}
         recalling = {event.invocation for event in events if _recalls(event, targets)}
         echoing |= recalling
         changed += _blank_session(
@@ -49,6 +56,10 @@ def blank_sessions(connection: Connection, user: str, app: str, targets: Targets
         )
     adk.edit_state(connection, adk.StateRow.of_user(app, user), lambda state: _user_state(state, targets.phrases))
     return changed, echoing
+
+
+def piped_text(event: StoredEvent) -> str:
+    return "".join(text for text in event.texts[1:] if event.is_user_message and text.startswith(names.PIPED))
 
 
 def quoted_docs(connection: Connection, user: str, app: str) -> str:
@@ -84,12 +95,15 @@ def _blank_session(
     asked = {each.invocation for each in events if each.id in targets.sources} | {
         each.invocation for each in events if each.is_user_message and any(map(targets.phrases.occur_in, each.texts))
     }
-    has_changed = adk.edit_state(connection, row, lambda state: _blanked(state, blank))
+    piped = targets.piped_turns.intersection(each.invocation for each in events)
+    in_state = _then(blank, targets.piped) if piped else blank
+    has_changed = adk.edit_state(connection, row, lambda state: _blanked(state, in_state))
     for event in events:
         turn = event.invocation
         # The docs' words in the reply to a question that stated a fact are not the user's.
         is_own = event.is_user_message or any(not each.is_result for each in event.tool_messages) or turn in recalling
         own_blank = blank_closely if turn in close and is_own else blank
+        own_blank = _then(own_blank, targets.piped) if turn in piped else own_blank
         edited = event.edited(
             _edits(event, own_blank, targets, has_recalled=turn in recalling, is_asked_with_phrase=turn in asked)
         )
@@ -105,8 +119,7 @@ def _edits(
     in_text = _everything if event.invocation in targets.turns else blank
 
     def tool_data(message: ToolMessage) -> Json:
-        is_copy = targets.every_recall and message.tool in _RECALLING_TOOLS
-        return dict(_blanked(message.data, _everything if is_copy else in_text, ids=targets.ids))
+        return dict(_blanked(message.data, in_text, ids=targets.ids))
 
     def record(fields: Json) -> Json:
         """An answer holds what its reply was made from, so it goes as the reply does."""
@@ -126,6 +139,10 @@ def _edits(
     return adk.Edits(in_text, tool_data, metadata, state_delta)
 
 
+def _then(blank: Blank, phrases: Phrases) -> Blank:
+    return lambda text: phrases.blanked(blank(text))
+
+
 def _everything(text: str) -> str:
     return text and BLANK
 
@@ -140,8 +157,6 @@ def _made_one(event: StoredEvent, ids: set[str]) -> bool:
 
 def _recalls(event: StoredEvent, targets: Targets) -> bool:
     results, recalled = _results(event), stored.recalled_ids(event.metadata)
-    if targets.every_recall and (recalled or any(result.tool in _RECALLING_TOOLS for result in results)):
-        return True
     return bool(targets.ids & recalled) or any(_holds(result.data, targets.ids) for result in results)
 
 

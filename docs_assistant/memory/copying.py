@@ -1,13 +1,15 @@
-"""Copying one database into another. What the target already holds is kept, so a team can pool its files."""
+"""Copying one database into another. What the target holds is kept, so a team can pool its files, and what was
+forgotten or deleted there does not come back."""
 
 from sqlalchemy import Connection
 
 from docs_assistant.database import adk
 from docs_assistant.errors import InputError
-from docs_assistant.memory import notes, scopes, tombstones, transfer
+from docs_assistant.memory import notes, scopes, tombstones, transfer, watching
+from docs_assistant.memory.arrival import Arrival, Belongings
 from docs_assistant.memory.counts import Counts
-from docs_assistant.memory.scopes import Scope
 from docs_assistant.memory.store import Memory
+from docs_assistant.memory.transfer import Bundle
 from docs_assistant.notices import Progress
 
 
@@ -20,39 +22,45 @@ async def copy(source: Memory, target: Memory, progress: Progress) -> Counts:
         raise InputError("`copy` goes from SQLite to PostgreSQL. Give a file as --db, and a postgresql:// URL.")
     await source.prepare()
     await target.prepare()
-    sessions, events = await adk.copy_tables(source.database, target.database)
-    counts = Counts(sessions=sessions, events=events)
-    for scope in await source.read(scopes.everyone):
-        bundle, own_notes, marks = await source.read(_gather, scope)
-        await target.write(_restore, scope, bundle, own_notes, marks)
-        await target.embed_all(scope.app, scope.user, progress)
-        counts.facts += len(bundle.facts)
-        counts.messages += len(bundle.episodes)
-        counts.notes += len(own_notes)
+    await adk.prepare(target.database)
+    counts = Counts()
+    remembered = [(scope.app, scope.user) for scope in await source.read(scopes.everyone)]
+    for app, user in dict.fromkeys([*remembered, *await source.read(adk.owners)]):
+        own = await source.read(_gather, app, user)
+        await target.write(_bring, own)
+        await target.embed_all(app, user, progress)
+        counts.sessions += len(own.rows.sessions)
+        counts.events += len(own.rows.events)
+        counts.facts += len(own.bundle.facts)
+        counts.messages += len(own.bundle.episodes)
+        counts.notes += len(own.notes)
     return counts
 
 
-def _gather(
-    connection: Connection, scope: Scope
-) -> tuple[transfer.Bundle, list[notes.Note], list[tuple[int, str, float]]]:
-    own_notes, _ = notes.newest(connection, scope, None, scope.notes)
-    return transfer.gather(connection, scope.app, scope.user), own_notes[::-1], tombstones.stored(connection, scope)
+def _gather(connection: Connection, app: str, user: str) -> Belongings:
+    scope = scopes.find(connection, app, user)
+    own_notes = notes.newest(connection, scope, None, scope.notes)[0][::-1] if scope else []
+    marks = tombstones.stored(connection, scope) if scope else []
+    return Belongings(
+        scope, adk.read_rows(connection, app, user), transfer.gather(connection, app, user), own_notes, marks
+    )
 
 
-def _restore(
-    connection: Connection,
-    source: Scope,
-    bundle: transfer.Bundle,
-    own_notes: list[notes.Note],
-    marks: list[tuple[int, str, float]],
-) -> None:
-    transfer.restore(connection, source.app, source.user, bundle)
-    scope = scopes.claim(connection, source.app, source.user)
-    tombstones.store(connection, scope, marks)
-    present = {(note.at, note.title) for note in notes.newest(connection, scope, None, scope.notes)[0]}
-    for note in own_notes:
-        if (note.at, note.title) not in present:
-            notes.add(connection, source.app, source.user, note)
-    scope = scopes.claim(connection, source.app, source.user)
-    scope.notes, scope.cleared_at = max(scope.notes, source.notes), max(scope.cleared_at, source.cleared_at)
-    scopes.save(connection, scope)
+def _bring(connection: Connection, own: Belongings) -> None:
+    watching.lock(connection, own.rows.user)
+    arrival = Arrival(connection, own)
+    sessions, events, is_first = arrival.new_rows()
+    bundle, new_notes = arrival.new_memory(), arrival.new_notes()
+    if not (sessions or events or is_first or bundle != Bundle() or new_notes):
+        return
+    owner = own.rows.app, own.rows.user
+    adk.add_rows(connection, own.rows, sessions, events, is_first=is_first)
+    arrival.blank(events, bundle)
+    transfer.restore(connection, *owner, bundle)
+    for note in new_notes:
+        notes.add(connection, *owner, note)
+    if own.scope:
+        scope = scopes.claim(connection, *owner)
+        tombstones.store(connection, scope, own.marks)
+        scope.notes, scope.cleared_at = max(scope.notes, own.scope.notes), max(scope.cleared_at, own.scope.cleared_at)
+        scopes.save(connection, scope)

@@ -7,7 +7,18 @@ from sqlalchemy import Connection
 
 from docs_assistant.database import adk
 from docs_assistant.database.core import run
-from docs_assistant.memory import blanking, episodes, facts, scopes, summaries, tombstones, vectors, wordindex
+from docs_assistant.memory import (
+    blanking,
+    clock,
+    episodes,
+    scopes,
+    sources,
+    summaries,
+    tombstones,
+    vectors,
+    watching,
+    wordindex,
+)
 from docs_assistant.memory.counts import Counts
 from docs_assistant.memory.schema import SCOPED_TABLES
 from docs_assistant.memory.tombstones import Phrases
@@ -17,17 +28,15 @@ AUTHOR_FIELD = "added_by"
 
 
 def delete_sessions(
-    connection: Connection, user: str, app: str, session_ids: Sequence[str], now: float, *, with_facts: bool
+    connection: Connection, user: str, app: str, session_ids: Sequence[str], *, with_facts: bool
 ) -> Counts:
     """With their episodes and summaries, and the copies that other sessions recalled."""
     scope = scopes.claim(connection, app, user)
     doomed = {n: each for name in session_ids for n, each in episodes.of_session(connection, scope, name).items()}
-    known = facts.every(connection, scope, history=True) if with_facts else []
-    fact_ids = [fact.id for fact in known if fact.session_id in session_ids and facts.REPEATED not in fact.metadata]
     episodes.remove(connection, scope, doomed)
-    facts.remove(connection, scope, fact_ids)
+    fact_ids = sources.withdraw(connection, scope, session_ids) if with_facts else []
     ids = [each.id for each in doomed.values()]
-    tombstones.bury(connection, scope, ids, Phrases(()), now)
+    tombstones.bury(connection, scope, ids, Phrases(()), clock.now(connection, user))
     for name in session_ids:
         ids += [event.id for event in adk.read_events(connection, user, app, name)]  # as process memory names them
         summaries.remove(connection, scope, name)
@@ -38,6 +47,7 @@ def delete_sessions(
 
 def erase(connection: Connection, user: str, apps: Sequence[str]) -> Counts:
     counts = Counts()
+    watching.unmark(connection, user)
     for app in apps:
         scope = scopes.claim(connection, app, user)
         wordindex.remove_all(connection, scope)

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, field, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import Connection
@@ -15,12 +15,18 @@ from docs_assistant.memory.scopes import Scope
 
 MAX_CHARS = 500
 STALE_AFTER_SECONDS = 183 * 86_400
-REPEATED = "repeated"
-"""In the metadata of a fact that was also stated outside its source session, and so outlives that."""
-
+HEARD = "extracted"
+"""The origin of a fact that was said in passing."""
 BARE_CORRECTION = "bare_correction"
-ALSO_SAID = "also_said"
-"""In the metadata of a fact that was repeated in other words: those words."""
+ALSO_TOLD = "also_told"
+"""In the metadata of a fact that was repeated: the further `Telling`s, as lists."""
+
+
+class Telling(NamedTuple):
+    session_id: str
+    """Empty for a fact that was added outside any session."""
+    event_id: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -29,7 +35,8 @@ class Source:
 
     origin: str
     """`extracted`, or how it was given on purpose: `remember`, `added` or `api`."""
-    at: float
+    at: float = 0
+    """Left out, it is now."""
     session_id: str = ""
     event_id: str = ""
     metadata: dict[str, Any] = field(default_factory=dict)
@@ -67,9 +74,15 @@ class Fact:
         return BARE_CORRECTION in self.metadata
 
     @property
+    def tellings(self) -> list[Telling]:
+        others = self.metadata.get(ALSO_TOLD)
+        rows = [each for each in others if isinstance(each, list)] if isinstance(others, list) else []
+        further = [Telling(*map(str, each)) for each in rows if len(each) == len(Telling._fields)]
+        return [Telling(self.session_id, self.event_id, self.text), *further]
+
+    @property
     def wordings(self) -> list[str]:
-        others = self.metadata.get(ALSO_SAID)
-        return [self.text, *(map(str, others) if isinstance(others, list) else ())]
+        return list(dict.fromkeys(each.text for each in self.tellings))
 
 
 def new_topic(kind: str, fact_id: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
-from docs_assistant.memory import blanking, episodes, facts, scopes, summaries, tombstones
+from docs_assistant.memory import blanking, clock, episodes, facts, scopes, summaries, tombstones
 from docs_assistant.memory.counts import Counts
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Fact
@@ -26,15 +26,15 @@ class Request:
     phrases: Sequence[str] = ()
     turns: Sequence[str] = ()
     """Invocations to blank as well, such as the one that asks to forget."""
+    piped: Sequence[str] = ()
+    """Words that go from piped text, and from the rest of the turns that it came with."""
     everything: bool = False
     with_history: bool = True
     """Whether a fact takes those along that it replaced."""
 
 
-def forget(
-    connection: Connection, user: str, apps: Sequence[str], request: Request, is_everyday: IsEveryday, now: float
-) -> Counts:
-    counts = Counts()
+def forget(connection: Connection, user: str, apps: Sequence[str], request: Request, is_everyday: IsEveryday) -> Counts:
+    counts, now = Counts(), clock.now(connection, user)
     for app in apps:
         _forget_in(connection, scopes.claim(connection, app, user), request, is_everyday, now, counts)
     return counts
@@ -52,7 +52,7 @@ def _forget_in(
     echoes += [phrase for each in named if not request.everything for phrase in _echoes_of_message(each)]
     phrases = Phrases([*request.phrases, *echoes])
     turns = {*request.turns, *(each.invocation_id for each in named)} - {""}
-    events = {fact.event_id for fact in doomed_facts} - {""}
+    events = {each.event_id for fact in doomed_facts for each in fact.tellings} - {""}
     doomed = {
         number: each
         for number, each in remembered.items()
@@ -65,14 +65,16 @@ def _forget_in(
 
     fact_ids = [fact.id for fact in doomed_facts]
     ids = {*request.ids, *fact_ids, *(each.id for each in doomed.values())}
-    targets = blanking.Targets(phrases, turns, ids, every_recall=request.everything)
-    targets.sources = events
+    targets = blanking.Targets(phrases, turns, ids, everything=request.everything)
+    targets.sources, targets.piped = events, Phrases([each for each in request.piped if not is_everyday(each)])
     targets.values = Phrases([*request.phrases, *echoes, *(fact.value for fact in doomed_facts)])
     changed_sessions, echoing = blanking.blank_sessions(connection, scope.user, scope.app, targets)
     doomed |= {
         number: each
         for number, each in remembered.items()
-        if each.invocation_id in targets.turns or (each.invocation_id in echoing and each.role != "user")
+        if each.invocation_id in targets.turns
+        or (each.invocation_id in echoing and each.role != "user")
+        or (each.invocation_id in targets.piped_turns and targets.piped.occur_in(each.text))
     }
 
     episodes.remove(connection, scope, doomed)
@@ -91,7 +93,7 @@ def _forget_in(
 
 def _doomed_facts(known: list[Fact], named: list[Episode], request: Request) -> list[Fact]:
     """Those that are named, hold a phrase or were learned from a named message, and a named one's earlier values."""
-    phrases, events = Phrases(request.phrases), {each.event_id for each in named}
+    phrases, events = Phrases(request.phrases), {each.event_id for each in named} - {""}
     topics = {fact.topic for fact in known if request.with_history and fact.id in request.ids and not fact.ended_at} - {
         ""
     }
@@ -100,7 +102,7 @@ def _doomed_facts(known: list[Fact], named: list[Episode], request: Request) -> 
         for fact in known
         if request.everything
         or fact.id in request.ids
-        or fact.event_id in events
+        or any(each.event_id in events for each in fact.tellings)
         or any(map(phrases.occur_in, fact.wordings))
         or (fact.ended_at and fact.topic in topics)
     ]

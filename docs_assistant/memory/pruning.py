@@ -1,6 +1,5 @@
 """Deleting facts that have long gone unused, and old sessions."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -25,7 +24,7 @@ async def prune(
     memory: Memory, user: str, apps: Sequence[str], older_than_days: int | None, *, dry_run: bool
 ) -> Pruned:
     """Sessions go only if an age is given, and the facts that were learned in them stay."""
-    now = time.time()
+    now = await memory.now(user)
     stale = [(app, fact) for app, fact in await memory.facts_of(user, apps, history=True) if fact.is_stale(now)]
     old = []
     if older_than_days:
@@ -37,8 +36,8 @@ async def prune(
             scope = scopes.claim(connection, app, user)
             facts.remove(connection, scope, [fact.id for own, fact in stale if own == app])
             if doomed := [each.id for each in old if each.app == app]:
-                erasure.delete_sessions(connection, user, app, doomed, now, with_facts=False)
+                erasure.delete_sessions(connection, user, app, doomed, with_facts=False)
 
     if (stale or old) and not dry_run:
-        await memory.destroy(delete)
+        await memory.destroy(user, delete)
     return Pruned(stale, old)

@@ -8,8 +8,8 @@ from functools import cache
 
 from sqlalchemy import Connection
 
-from docs_assistant.memory import facts
-from docs_assistant.memory.facts import Fact, Source
+from docs_assistant.memory import facts, sources
+from docs_assistant.memory.facts import HEARD, Fact, Source, Telling
 from docs_assistant.memory.scopes import Scope
 from docs_assistant.records.statement import LIKELY, SURE, Comparison, FactReader, Statement
 from docs_assistant.text import words
@@ -17,9 +17,7 @@ from docs_assistant.text import words
 Effects = dict[tuple[str, str], Comparison]
 """By the texts of a fact and of a later statement. A pair that is not here has nothing to do with each other."""
 
-HEARD = "extracted"
 _HEARD_CONFIDENCE = 0.7
-_MOST_WORDINGS = 10
 _MOST_RIVALS = 3
 _JUST_NOW_SECONDS = 3600
 
@@ -115,15 +113,11 @@ def _repeats(statement: Statement, fact: Fact, effect: Comparison) -> bool:
 
 
 def _merge(connection: Connection, scope: Scope, fact: Fact, statement: Statement, source: Source) -> Fact:
-    metadata = fact.metadata | ({facts.REPEATED: True} if source.session_id != fact.session_id else {})
-    if _wording(statement.text) not in map(_wording, fact.wordings):  # so that forgetting finds these words too
-        metadata[facts.ALSO_SAID] = [*fact.wordings[1:], statement.text][-_MOST_WORDINGS:]
     merged = replace(
-        fact,
+        sources.with_another(fact, Telling(source.session_id, source.event_id, statement.text)),
         confidence=max(_confidence(source), fact.confidence),
         origin=source.origin if _confidence(source) > fact.confidence else fact.origin,
         used_at=max(source.at, fact.used_at),
-        metadata=metadata,
     )
     facts.remove(connection, scope, [fact.id])
     facts.insert(connection, scope, merged)

@@ -8,12 +8,15 @@ from sqlalchemy.exc import DBAPIError
 from docs_assistant.database import adk
 from docs_assistant.database.core import Database, is_postgres, run, table_names
 from docs_assistant.errors import InputError
+from docs_assistant.notices import notice
 
 FORMAT_TABLE = "assistant_format"
 PGVECTOR_TABLE = "assistant_pgvectors"
 SCOPED_TABLES = tuple(
     f"assistant_{name}" for name in ("conversations", "episodes", "traits", "vectors", "facts", "forgotten", "notes")
 )
+NO_SCOPE = 0
+"""In `assistant_forgotten`, for hashes that belong to no scope: see `watching` and `ledger`."""
 
 
 def _first_tables(connection: Connection) -> None:
@@ -77,6 +80,11 @@ async def prepare(database: Database, *, allow_foreign_tables: bool) -> set[str]
         return tables
     async with database.schema_lock():
         await database.use_write_ahead_log()
+        if not version and database.location.schema and await database.read(_sees_other_tables):
+            notice(
+                f"Starting afresh in the schema {database.location.schema}. What is stored in the default schema of "
+                f"{database.location} stays there: take schema= out of the URL to use it."
+            )
         return await database.write(_migrate)
 
 
@@ -84,6 +92,12 @@ def _inspect(connection: Connection) -> tuple[set[str], int]:
     tables = table_names(connection)
     version = run(connection, f"SELECT version FROM {FORMAT_TABLE}").scalar() if FORMAT_TABLE in tables else 0
     return tables, version or 0
+
+
+def _sees_other_tables(connection: Connection) -> bool:
+    """Release 1.0 ignored a URL's schema."""
+    query = f"SELECT to_regclass('{FORMAT_TABLE}') IS NOT NULL"
+    return FORMAT_TABLE not in table_names(connection) and bool(run(connection, query).scalar())
 
 
 def _check(database: Database, tables: set[str], version: int, allow_foreign_tables: bool) -> None:
@@ -123,7 +137,8 @@ def _add_pgvector(connection: Connection) -> None:
     try:
         with connection.begin_nested():
             if not _has_pgvector(connection):
-                run(connection, "CREATE EXTENSION vector")
+                has_public = run(connection, "SELECT 'public' = ANY(current_schemas(false))").scalar()
+                run(connection, f"CREATE EXTENSION vector{' SCHEMA public' if has_public else ''}")  # for all schemas
             run(connection, f"CREATE TABLE {PGVECTOR_TABLE} (key BIGINT PRIMARY KEY, embedding vector NOT NULL)")
     except DBAPIError:  # not installed on the server, or this role may not add it: vectors go into plain blocks
         return

@@ -1,6 +1,5 @@
 """Finding, listing and deleting a user's stored sessions."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,9 +8,10 @@ from sqlalchemy import Connection
 from docs_assistant.database import adk
 from docs_assistant.database.adk import StoredEvent, StoredSession
 from docs_assistant.errors import InputError
-from docs_assistant.memory import erasure, scopes, summaries
+from docs_assistant.memory import blanking, erasure, scopes, summaries
 from docs_assistant.memory.counts import Counts
 from docs_assistant.memory.store import Memory
+from docs_assistant.memory.tombstones import Phrases
 from docs_assistant.records import names, stored
 from docs_assistant.records.answer import Answer
 from docs_assistant.text import words
@@ -66,7 +66,7 @@ async def delete(memory: Memory, user: str, apps: Sequence[str], prefix: str) ->
     """With what was remembered from it."""
     session = await find(memory, user, apps, prefix)
     where = user, session.app, [session.id]
-    return session, await memory.destroy(erasure.delete_sessions, *where, time.time(), with_facts=True)
+    return session, await memory.destroy(user, erasure.delete_sessions, *where, with_facts=True)
 
 
 def overviews(connection: Connection, user: str, apps: Sequence[str], query: str, most: int | None) -> list[Overview]:
@@ -107,6 +107,15 @@ def past_turns(
         for event in adk.read_events(connection, user, app, session.id, users_only=True)
         if event.is_user_message
     }
+
+
+def has_piped(connection: Connection, user: str, app: str, phrase: str) -> bool:
+    wanted = Phrases([phrase])
+    return any(
+        wanted.occur_in(blanking.piped_text(event))
+        for session in adk.read_sessions(connection, user, [app])
+        for event in adk.read_events(connection, user, app, session.id, users_only=True)
+    )
 
 
 def _holds(query: str, texts: list[str]) -> bool:

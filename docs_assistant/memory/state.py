@@ -52,7 +52,7 @@ async def unset(
     if not found:
         raise InputError(f"There is no key {key!a}. `state show` lists them.")
     for item in found:
-        await memory.destroy(_remove, user, item)
+        await memory.destroy(user, _remove, user, item)
     return found
 
 

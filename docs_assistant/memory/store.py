@@ -15,6 +15,7 @@ from docs_assistant.database.core import Database
 from docs_assistant.errors import AssistantError, InputError
 from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.memory import (
+    clock,
     episodes,
     facts,
     forgetting,
@@ -26,6 +27,7 @@ from docs_assistant.memory import (
     schema,
     scopes,
     tombstones,
+    watching,
     wordindex,
 )
 from docs_assistant.memory.counts import Counts
@@ -99,10 +101,16 @@ class Memory:
         """`default` is for a user of whom nothing is stored."""
         return await self.read(lambda db: work(db, scope) if (scope := scopes.find(db, app, user)) else default)
 
-    async def destroy(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Delete something, and then its bytes."""
+    async def now(self, user: str) -> float:
+        return await self.read(clock.now, user)
+
+    async def destroy(
+        self, user: str, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Delete something of this user's, and then its bytes."""
 
         def delete(connection: Connection) -> T:
+            watching.mark_deletion(connection, self.database, user)
             result = work(connection, *args, **kwargs)
             wordindex.purge(connection)
             return result
@@ -128,7 +136,7 @@ class Memory:
             fresh = tombstones.admitted(connection, scope, fresh)
             episodes.add(connection, scope, fresh)
             for each in fresh:
-                source = Source(revising.HEARD, each.at, each.session_id, each.event_id)
+                source = Source(facts.HEARD, each.at, each.session_id, each.event_id)
                 for statement in statements[each.id]:
                     revising.learn(connection, scope, statement, source, effects)
             return scope, len(fresh)
@@ -149,7 +157,7 @@ class Memory:
 
         def add(connection: Connection) -> tuple[Scope, Fact | None]:
             scope = scopes.claim(connection, app, user)
-            masked = replace(source, metadata=mask_data(source.metadata))
+            masked = replace(source, at=source.at or clock.now(connection, user), metadata=mask_data(source.metadata))
             return scope, revising.learn(connection, scope, statement, masked, effects)
 
         scope, fact = await self.write(add)
@@ -199,7 +207,7 @@ class Memory:
         ranked = await self.matching_facts(app, user, question)
         offered = matching.within_budget([match for match in ranked if not match.fact.is_stale(now)])
         if used := [match.fact.id for match in offered if match.is_relevant]:
-            await self.write(facts.mark_used, app, user, used, now)
+            await self.write(lambda db: facts.mark_used(db, app, user, used, clock.now(db, user)))
         return offered
 
     async def matching_facts(self, app: str, user: str, query: str) -> list[Match]:
@@ -264,7 +272,7 @@ class Memory:
         return await self.read_scope(app, user, find, [])
 
     async def forget(self, user: str, apps: Sequence[str], request: forgetting.Request) -> Counts:
-        return await self.destroy(forgetting.forget, user, apps, request, self.reader.is_everyday, time.time())
+        return await self.destroy(user, forgetting.forget, user, apps, request, self.reader.is_everyday)
 
     async def embed_all(self, app: str, user: str, progress: Progress = no_progress) -> None:
         if scope := await self.read(scopes.find, app, user):

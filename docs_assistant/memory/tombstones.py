@@ -1,11 +1,13 @@
 """What was forgotten, kept as hashes, so that it is known again without being stored."""
 
 import re
-from collections.abc import Iterable
+import time
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection
 
 from docs_assistant.database.core import run, run_many
+from docs_assistant.memory import clock
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.scopes import Scope
 from docs_assistant.records.names import BLANK
@@ -16,6 +18,9 @@ _LETTER = rf"[^\W_{words.CJK}]"
 _TOKEN = re.compile(rf"{_LETTER}+[+#]{{0,2}}|[{words.CJK}]")
 _SCRIPT_CHANGE = re.compile(rf"(?<=[{words.CJK}])(?={_LETTER})|(?<={_LETTER})(?=[{words.CJK}])")
 _MAX_TOKENS = 40
+
+Mark = tuple[int, str, float]
+"""How many words a phrase had, its hash, and when it was forgotten. With no words, it is an id."""
 
 
 class Phrases:
@@ -40,32 +45,51 @@ def bury(connection: Connection, scope: Scope, ids: Iterable[str], phrases: Phra
     store(connection, scope, [(count, mark, now) for count, mark in marks])
 
 
-def store(connection: Connection, scope: Scope, marks: Iterable[tuple[int, str, float]]) -> None:
+def store(connection: Connection, scope: Scope, marks: Iterable[Mark]) -> None:
     upsert = """INSERT INTO assistant_forgotten VALUES (:scope, :tokens, :digest, :at)
-        ON CONFLICT (scope, tokens, digest) DO UPDATE SET at = excluded.at"""
+        ON CONFLICT (scope, tokens, digest) DO UPDATE SET at = excluded.at WHERE excluded.at > assistant_forgotten.at"""
     run_many(connection, upsert, [{"scope": scope.id, "tokens": n, "digest": mark, "at": at} for n, mark, at in marks])
 
 
-def stored(connection: Connection, scope: Scope, least_tokens: int = 0) -> list[tuple[int, str, float]]:
+def stored(connection: Connection, scope: Scope, least_tokens: int = 0) -> list[Mark]:
     query = "SELECT tokens, digest, at FROM assistant_forgotten WHERE scope = :scope AND tokens >= :least"
     return [(count, mark, at) for count, mark, at in run(connection, query, scope=scope.id, least=least_tokens)]
 
 
+class Marks:
+    """Finds the forgotten phrases in texts, by their hashes."""
+
+    def __init__(self, marks: Sequence[Mark]) -> None:
+        self._forgotten_at = {mark: at for count, mark, at in marks if count}
+        self._lengths = {count for count, _, _ in marks if count}
+
+    def found_in(self, text: str) -> dict[str, float]:
+        """Each with the time when it was forgotten."""
+        tokens = _tokens(text) if self._forgotten_at else ()
+        runs = {tokens[at : at + n] for n in self._lengths for at in range(len(tokens) - n + 1)}
+        return {" ".join(run): at for run in runs if (at := self._forgotten_at.get(_hash(run)))}
+
+    def admits(self, text: str, at: float, *, is_users: bool) -> bool:
+        """Only the user can bring a phrase back, by saying it again afterwards. Then it is no longer looked for."""
+        found = self.found_in(text)
+        if not is_users or any(at <= then < time.time() + clock.MOST_AHEAD_SECONDS for then in found.values()):
+            return not found
+        for phrase in found:
+            del self._forgotten_at[_hash(tuple(phrase.split()))]
+        return True
+
+
 def admitted(connection: Connection, scope: Scope, episodes: list[Episode]) -> list[Episode]:
-    """Leave out what would bring a forgotten phrase back. Only the user can, by saying it again afterwards."""
-    marks = stored(connection, scope, least_tokens=1)
-    forgotten_at = {mark: at for _, mark, at in marks}
-    lengths = {count for count, _, _ in marks}
-    kept = []
-    for episode in episodes:
-        tokens = _tokens(episode.text) if marks else ()
-        found = {_hash(tokens[at : at + n]) for n in lengths for at in range(len(tokens) - n + 1)} & forgotten_at.keys()
-        if episode.role == "user" and all(episode.at > forgotten_at[mark] for mark in found):
-            forgotten_at = {mark: at for mark, at in forgotten_at.items() if mark not in found}
-            found = set()
-        if not found and episode.at > scope.cleared_at and BLANK not in episode.text:
-            kept.append(episode)
-    return kept
+    """Leave out what would bring something forgotten back."""
+    marks = Marks(stored(connection, scope, least_tokens=1))
+    cleared_at = scope.cleared_at if scope.cleared_at < time.time() + clock.MOST_AHEAD_SECONDS else 0
+    return [
+        each
+        for each in episodes
+        if marks.admits(each.text, each.at, is_users=each.role == "user")
+        and each.at > cleared_at
+        and BLANK not in each.text
+    ]
 
 
 def _pattern(tokens: tuple[str, ...]) -> str:

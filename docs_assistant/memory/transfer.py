@@ -20,6 +20,10 @@ class Bundle:
     summaries: dict[str, str] = field(default_factory=dict)
     """Those that a chat model wrote, by session. The others are extracted again."""
 
+    @property
+    def ids(self) -> set[str]:
+        return {each.id for each in self.facts} | {each.id for each in self.episodes}
+
 
 def gather(connection: Connection, app: str, user: str) -> Bundle:
     if not (scope := scopes.find(connection, app, user)):

@@ -107,7 +107,7 @@ class Gap(Record):
 class Forgettable(Record):
     kind: Literal["fact", "message", "version", "everything"]
     id: str = ""
-    """A fact's, or a message's invocation."""
+    """A fact's, or a message's invocation. Empty for a word of piped text."""
     said: str = ""
     value: str = ""
     history: tuple[str, ...] = ()

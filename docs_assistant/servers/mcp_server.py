@@ -1,7 +1,6 @@
 """An MCP server on stdio: the same docs and memory, for coding agents."""
 
 import asyncio
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import cast
@@ -80,7 +79,7 @@ async def serve(resources: Resources) -> None:
         It replaces an older value of the same thing.
         """
         with explaining():
-            fact = await memory.add_fact(names.DOCS, user, text, Source("remember", time.time()))
+            fact = await memory.add_fact(names.DOCS, user, text, Source("remember"))
         return {"id": fact.id, "text": fact.text}
 
     await server.run_stdio_async()

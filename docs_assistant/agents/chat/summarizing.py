@@ -8,7 +8,7 @@ from docs_assistant.agents.events import typed_text
 from docs_assistant.agents.resources import Resources
 from docs_assistant.database.adk import StoredSession
 from docs_assistant.errors import InputError, ModelError
-from docs_assistant.memory import episodes, scopes, summaries
+from docs_assistant.memory import episodes, scopes, summaries, watching
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.providers import failures
 from docs_assistant.settings import BUILTIN, Settings
@@ -25,15 +25,16 @@ _INSTRUCTION = (
 async def summarize(resources: Resources, session: StoredSession) -> str:
     """Write the summary, and store it in place of the extracted one."""
     memory, user = resources.memory, resources.settings.user
-    remembered = await memory.read_scope(
-        session.app, user, lambda db, scope: episodes.of_session(db, scope, session.id), {}
-    )
-    if not remembered:
-        raise InputError(f"Nothing of session {session.id} is in memory, so it has no summary. Choose another one.")
-    summary = await _written(resources.settings, list(remembered.values()))
-    await memory.write(
-        lambda db: summaries.store(db, scopes.claim(db, session.app, user), session.id, summary, by_model=True)
-    )
+    async with watching.watched(memory.database, user, session.app, session.id):
+        remembered = await memory.read_scope(
+            session.app, user, lambda db, scope: episodes.of_session(db, scope, session.id), {}
+        )
+        if not remembered:
+            raise InputError(f"Nothing of session {session.id} is in memory, so it has no summary. Choose another one.")
+        summary = await _written(resources.settings, list(remembered.values()))
+        await memory.write(
+            lambda db: summaries.store(db, scopes.claim(db, session.app, user), session.id, summary, by_model=True)
+        )
     return summary
 
 

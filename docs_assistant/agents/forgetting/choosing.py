@@ -56,9 +56,17 @@ class Chooser:
             case "last" if not request.value and not await self._has_words_of_a_fact(request):
                 return await self._what_came_before(request)
             case "talk":
-                return _best(await self._messages(request), request)
+                return await self._or_piped(_best(await self._messages(request), request), request.value)
         choice = _best([*await self._facts(request), *await self._messages(request)], request)
-        return _with_history(choice, await self._known(), request)
+        return await self._or_piped(_with_history(choice, await self._known(), request), request.value)
+
+    async def _or_piped(self, choice: Choice, value: str) -> Choice:
+        """A word that the user never typed may stand in something that they piped in."""
+        if not value or self.memory.reader.is_everyday(value) or _holds([each.said for each in choice.items], value):
+            return choice
+        if await self.memory.read(sessions.has_piped, self.user, self.app, value):
+            return Choice((Forgettable(kind="message", said=value, value=value),), is_clear=True)
+        return choice
 
     async def _facts(self, request: Statement) -> Scored:
         if request.value:  # the fact that holds it may be history by now
@@ -88,7 +96,7 @@ class Chooser:
                 )
                 if is_named and not (is_in_question or is_a_fact or part.only_ends) and BLANK not in part.text:
                     item = Forgettable(kind="message", id=turn, said=part.text[:_SAID_CHARS])
-                    scored.append((await self._meant(part.text, request), item.but(value=part.value)))
+                    scored.append((await self._meant(part.text, request), item.but(value=request.value or part.value)))
         return scored
 
     async def _what_came_before(self, request: Statement) -> Choice:

@@ -12,7 +12,7 @@ from docs_assistant import wording
 from docs_assistant.agents.forgetting.choosing import Choice, Chooser
 from docs_assistant.agents.turn import Turn
 from docs_assistant.errors import InputError
-from docs_assistant.memory import forgetting, sessions, state
+from docs_assistant.memory import forgetting, state
 from docs_assistant.notices import notice
 from docs_assistant.records.answer import Answer, Confirmation, Forgettable, Forgotten
 from docs_assistant.records.reasons import Reason
@@ -58,12 +58,12 @@ async def _delete(context: ToolContext, items: Sequence[Forgettable], asked_in: 
     turn, app, user = Turn.of(context), context.session.app_name, context.user_id
     memory, kinds = turn.lasting_memory(), {each.kind for each in items}
     messages = [each for each in items if each.kind == "message"]
-    every_turn = await memory.read(sessions.past_turns, user, app) if "everything" in kinds else ()
     request = forgetting.Request(
         ids=[name for each in items if each.kind == "fact" for name in (each.id, *each.history)],
         with_history=False,
         phrases=[each.said for each in messages if len(words.words(each.said)) >= _LEAST_PHRASE_WORDS],
-        turns=[turn.invocation_id, asked_in, *(each.id for each in messages), *every_turn],
+        turns=[turn.invocation_id, asked_in, *(each.id for each in messages)],
+        piped=[each.value for each in messages if each.value],
         everything="everything" in kinds,
     )
     removed = await memory.forget(user, [app], request)

@@ -85,12 +85,10 @@ async def delete_note(note_id: str, *, tool_context: ToolContext) -> Result:
             raise InputError(f"You have no note {note_id[:40]!r}. list_notes shows their ids.")
         notes.remove(connection, scope, number)
         request = forgetting.Request(ids=[found[0].id])
-        forgetting.forget(
-            connection, user, [names.JOURNAL, names.DOCS], request, memory.reader.is_everyday, time.time()
-        )
+        forgetting.forget(connection, user, [names.JOURNAL, names.DOCS], request, memory.reader.is_everyday)
         return found[0].id
 
-    return {"deleted": await memory.destroy(delete)}
+    return {"deleted": await memory.destroy(user, delete)}
 
 
 def set_preference(key: str, value: str, *, tool_context: ToolContext) -> Result:

@@ -7,6 +7,8 @@ from google.adk.plugins.base_plugin import BasePlugin
 from docs_assistant.agents import memorable
 from docs_assistant.agents.memory_service import DatabaseMemoryService
 from docs_assistant.agents.turn import Turn
+from docs_assistant.memory.watching import OvertakenError
+from docs_assistant.notices import notice
 from docs_assistant.records import names
 from docs_assistant.records.reasons import Status
 
@@ -18,6 +20,12 @@ class RememberingPlugin(BasePlugin):
         super().__init__(PLUGIN)
 
     async def after_run_callback(self, *, invocation_context: InvocationContext) -> None:
+        try:
+            await self._remember(invocation_context)
+        except OvertakenError:
+            notice("Another command deleted something of yours just now, so this turn was not added to memory.")
+
+    async def _remember(self, invocation_context: InvocationContext) -> None:
         service, session = invocation_context.memory_service, invocation_context.session
         has_ended = session.state.get(names.STATUS) not in (Status.FAILED, Status.INTERRUPTED)
         if not has_ended or not isinstance(service, DatabaseMemoryService):

@@ -82,6 +82,11 @@ class StoredEvent:
         return [part["text"] for part in self._parts if part.get("text") and not part.get("thought")]
 
     @property
+    def every_text(self) -> str:
+        """Wherever in the event it stands."""
+        return "\n".join(_strings(self.data))
+
+    @property
     def is_user_message(self) -> bool:
         return self.author == "user" and bool(self.texts)
 
@@ -157,3 +162,9 @@ def _would_change(value: Any, edit: Callable[[str], str]) -> bool:
     if isinstance(value, list):
         return any(_would_change(item, edit) for item in value)
     return isinstance(value, str) and edit(value) != value
+
+
+def _strings(value: Any) -> list[str]:
+    if isinstance(value, dict | list):
+        return [text for item in (value.values() if isinstance(value, dict) else value) for text in _strings(item)]
+    return [value] if isinstance(value, str) else []

@@ -1,7 +1,6 @@
 """ADK's tables, made, read and edited with SQL."""
 
 import json
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,7 +9,7 @@ from typing import NamedTuple, Self
 from sqlalchemy import Connection
 
 from docs_assistant.database.adk.events import Json, StoredEvent
-from docs_assistant.database.core import Database, is_postgres, run, run_many, table_names
+from docs_assistant.database.core import Database, is_postgres, run, table_names
 from docs_assistant.errors import InputError
 
 
@@ -94,7 +93,9 @@ def _create(connection: Connection) -> str | None:
     """Also completes a database whose maker was killed before it wrote the version."""
     from google.adk.sessions.schemas.v1 import Base
 
-    Base.metadata.create_all(connection)
+    present = table_names(connection)  # SQLAlchemy's own check would also see those of other schemas
+    missing = [table for name, table in Base.metadata.tables.items() if name not in present]
+    Base.metadata.create_all(connection, missing, checkfirst=False)
     insert = f"INSERT INTO {MARKER_TABLE} (key, value) VALUES (:key, :value) ON CONFLICT DO NOTHING"
     run(connection, insert, key=VERSION_KEY, value=VERSION)
     return _version(connection)
@@ -108,6 +109,11 @@ def read_sessions(
         ORDER BY update_time DESC LIMIT :limit"""
     rows = run(connection, query, apps=list(apps), user=user, limit=limit) if has_tables(connection) else ()
     return [StoredSession(app, name, _seconds(made), _seconds(changed)) for app, name, made, changed in rows]
+
+
+def has_session(connection: Connection, user: str, app: str, session: str) -> bool:
+    query = f"SELECT 1 FROM sessions WHERE {_IS_SESSION}"
+    return bool(run(connection, query, app=app, user=user, session=session).scalar())
 
 
 def read_events(
@@ -135,7 +141,7 @@ def _events(connection: Connection, condition: str, **values: str) -> list[Store
 
 def write_event(connection: Connection, event: StoredEvent) -> None:
     """Store an edited event in the place of its original."""
-    update = f"UPDATE events SET event_data = {_json_value(connection, 'data')} WHERE {_OF_SESSION} AND id = :id"
+    update = f"UPDATE events SET event_data = {json_value(connection, 'data')} WHERE {_OF_SESSION} AND id = :id"
     where = {"app": event.app, "user": event.user, "session": event.session, "id": event.id}
     run(connection, update, data=json.dumps(event.data, ensure_ascii=False), **where)
 
@@ -154,7 +160,7 @@ def edit_state(connection: Connection, row: StateRow, edit: Callable[[Json], Jso
         return False
     stored = json.dumps({key.removeprefix(row.prefix): value for key, value in after.items()}, ensure_ascii=False)
     condition, values = _where(row)
-    update = f"UPDATE {row.table} SET state = {_json_value(connection, 'state')} WHERE {condition}"
+    update = f"UPDATE {row.table} SET state = {json_value(connection, 'state')} WHERE {condition}"
     run(connection, update, state=stored, **values)
     return True
 
@@ -194,43 +200,13 @@ def undo_turn(connection: Connection, user: str, app: str, session: str, invocat
     edit_state(connection, StateRow.of_session(app, user, session), lambda _: earlier)
 
 
-async def copy_tables(source: Database, target: Database) -> tuple[int, int]:
-    """Add the rows that the target lacks. Returns how many sessions and events the source has."""
-    await prepare(target)
-    counts: Counter[str] = Counter()
-    for table in COLUMNS if await source.read(has_tables) else ():
-        rows = await source.read(_rows, table)
-        await target.write(_insert, table, rows)
-        counts[table] = len(rows)
-    return counts["sessions"], counts["events"]
-
-
-def _rows(connection: Connection, table: str) -> list[Json]:
-    plain, data, times = COLUMNS[table]
-    query = f"SELECT {', '.join(plain + times)}, CAST({data} AS TEXT) AS {data} FROM {table}"
-    return [{**row, **{name: _time(row[name]) for name in times}} for row in run(connection, query).mappings()]
-
-
-def _insert(connection: Connection, table: str, rows: list[Json]) -> None:
-    plain, data, times = COLUMNS[table]
-    columns = ", ".join((*plain, *times, data))
-    values = ", ".join([*(f":{name}" for name in plain + times), _json_value(connection, data)])
-    conflict = "DO NOTHING"
-    if table == "sessions":  # one that went on after an earlier copy
-        conflict = """(app_name, user_id, id) DO UPDATE SET state = excluded.state, update_time = excluded.update_time
-            WHERE excluded.update_time > sessions.update_time"""
-    run_many(connection, f"INSERT INTO {table} ({columns}) VALUES ({values}) ON CONFLICT {conflict}", rows)
-    for row in rows if table in ("app_states", "user_states") else ():  # key by key, and the target's value wins
-        edit_state(connection, StateRow(table, tuple(row[name] for name in plain), ""), json.loads(row[data]).__or__)
-
-
-def _json_value(connection: Connection, name: str) -> str:
+def json_value(connection: Connection, name: str) -> str:
     return f"CAST(CAST(:{name} AS TEXT) AS JSON)" if is_postgres(connection) else f":{name}"
 
 
-def _time(stored: datetime | str) -> datetime:
+def as_time(stored: datetime | str) -> datetime:
     return datetime.fromisoformat(stored) if isinstance(stored, str) else stored
 
 
 def _seconds(stored: datetime | str) -> float:
-    return _time(stored).replace(tzinfo=UTC).timestamp()
+    return as_time(stored).replace(tzinfo=UTC).timestamp()
