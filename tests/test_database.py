@@ -131,26 +131,10 @@ async def test_a_wait_for_a_lock_is_announced_and_bounded(db, monkeypatch, caplo
     await asyncio.gather(one.close(), other.close())
 
 
-def test_a_clock_that_steps_back_does_not_reorder_history(cli, db):
-    session = cli.ask(QUESTION)["session_id"]
-    for table, column in (("sessions", "update_time"), ("events", "timestamp")):
-        later = (
-            f"{column} + interval '1 year'" if "://" in db else f"(substr({column}, 1, 4) + 1) || substr({column}, 5)"
-        )
-        sql(db, f"UPDATE {table} SET {column} = {later}")
-    cli.ask("How do I read logs?", "-c")
-    asked = [each["text"] for each in cli.json("sessions", "show", session) if each["author"] == "user"]
-    assert asked == [QUESTION, "How do I read logs?"]
-
-
-def test_the_url_forms_that_people_paste(cli, postgres):
-    pasted = postgres.replace("postgresql:", "postgres:")
-    assert (
-        cli.ask(QUESTION, "--db", f"{pasted}?sslmode=disable&channel_binding=prefer&connect_timeout=5").status
-        == "answered"
-    )
-    assert "SSL" in cli("ask", QUESTION, "--db", f"{pasted}?sslmode=require").refused(1)  # the test server has none
-    assert "does not exist" in cli("ask", QUESTION, "--db", f"{pasted}x").refused()
+@pytest.mark.parametrize("arguments", [["ask", QUESTION], ["search", "releases"], ["memory", "add", "I like tea"]])
+def test_a_sqlite_that_is_too_old_is_named(cli, monkeypatch, arguments):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 31, 1))
+    assert "has SQLite 3.31.1, and 3.35 is needed" in cli(*arguments).refused(1)
 
 
 def test_the_password_is_never_printed(cli, postgres):

@@ -103,6 +103,14 @@ class Index:
         rows = self._db.execute("SELECT path, stamp, dependencies, title, problem, scope FROM pages ORDER BY path")
         return [PageRecord(path, stamp, json.loads(needs), *rest) for path, stamp, needs, *rest in rows]
 
+    def slow_pages(self) -> dict[str, str]:
+        """Those that a question has given up waiting for, with their stamps at the time."""
+        return dict(json.loads(self.get("slow") or "{}"))
+
+    def mark_slow(self, page: str, stamp: str) -> None:
+        with self.transaction(write=True):
+            self._set(slow=json.dumps(self.slow_pages() | {page: stamp}))
+
     def page_ids(self, paths: list[str]) -> list[int]:
         query = "SELECT id FROM pages WHERE path IN (SELECT value FROM json_each(?))"
         return [number for (number,) in self._db.execute(query, (json.dumps(paths),))]

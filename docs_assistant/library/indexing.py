@@ -2,17 +2,22 @@
 
 import json
 import math
+import threading
 import time
 from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from docs_assistant.inference import ranking
 from docs_assistant.inference.encoder import Encoder
 from docs_assistant.library import passages
 from docs_assistant.library.index import Index, PageRecord
-from docs_assistant.library.loading import MAX_PAGE_BYTES, PageLoader, UnreadableError, current_stamp
+from docs_assistant.library.loading import MAX_PAGE_BYTES, PageLoader, current_stamp
 from docs_assistant.library.matches import packed_tokens
+from docs_assistant.library.readers.document import UnreadableError
 from docs_assistant.library.scanning import Listing
 from docs_assistant.library.site import Site
 from docs_assistant.library.units import units_of
@@ -24,6 +29,9 @@ from docs_assistant.text.strings import digest
 _WRITE_EVERY_SECONDS = 0.5
 _EMBEDDING_BATCH = 64
 _FEW_PAGES = 40
+_LARGE_PAGE_BYTES = 2**18
+_LEAST_PAGE_SECONDS = 0.3
+MOST_PAGE_SECONDS = 60.0
 
 
 def read_pages(
@@ -39,23 +47,37 @@ def read_pages(
     current = {
         each.path for each in stored if stamps.get(each.path) == each.stamp and _unchanged(each.dependencies, site)
     }
-    index.replace_pages([], removed=[each.path for each in stored if each.path not in current])
+    if removed := [each.path for each in stored if each.path not in current]:
+        index.replace_pages([], removed)
     pending = sorted(stamps.keys() - current)
     if question and len(pending) > _FEW_PAGES:
         pending = _likeliest_first(pending, site, question)
+    slow = index.slow_pages() if seconds < math.inf else {}
+    wanted = sorted((each for each in pending if slow.get(each) != stamps[each]), key=partial(_is_large, site))
     markers = VersionMarkers(site.product)
     batch: list[PageRecord] = []
-    written_at = time.monotonic()
-    for done, page in enumerate(pending, 1):
-        batch.append(_read_page(site, PageRecord(page, stamps[page]), markers, listing.folder_versions.get(page, "")))
-        if done == len(pending) or time.monotonic() - written_at > _WRITE_EVERY_SECONDS:
+    done, written_at = 0, time.monotonic()
+    for page in wanted:
+        blank = PageRecord(page, stamps[page])
+        patience = min(max(deadline - time.monotonic(), _LEAST_PAGE_SECONDS), MOST_PAGE_SECONDS)
+        record = _within(patience, partial(_read_page, site, blank, markers, listing.folder_versions.get(page, "")))
+        if not record and patience < MOST_PAGE_SECONDS:
+            index.mark_slow(page, stamps[page])
+            break
+        batch.append(record or replace(blank, problem=f"takes over {patience:.0f} s to parse; split or simplify it"))
+        done += 1
+        if time.monotonic() - written_at > _WRITE_EVERY_SECONDS:
             index.replace_pages(batch)
             batch, written_at = [], time.monotonic()
             progress("Reading pages", done, len(pending))
-            if written_at > deadline and done < len(pending):
-                return len(pending) - done
-    index.mark_current(fingerprint, stamps)
-    return 0
+            if written_at > deadline:
+                break
+    if batch:
+        index.replace_pages(batch)
+        progress("Reading pages", done, len(pending))
+    if done == len(pending):
+        index.mark_current(fingerprint, stamps)
+    return len(pending) - done
 
 
 def embed_passages(index: Index, encoder: Encoder, progress: Progress) -> int:
@@ -89,12 +111,34 @@ def _unchanged(dependencies: dict[str, str], site: Site) -> bool:
     return all(current_stamp(site.root / path) == stamp for path, stamp in dependencies.items())
 
 
+def _is_large(site: Site, page: str) -> bool:
+    with suppress(OSError):
+        return (site.root / page).stat().st_size > _LARGE_PAGE_BYTES
+    return False
+
+
+def _within(seconds: float, read: Callable[[], PageRecord]) -> PageRecord | None:
+    """A parser cannot be interrupted, so one that overruns is left in its thread, which ends with the process."""
+    outcome: Future[PageRecord] = Future()
+
+    def work() -> None:
+        try:
+            outcome.set_result(read())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    with suppress(TimeoutError):
+        return outcome.result(seconds)
+    return None
+
+
 def _read_page(site: Site, record: PageRecord, markers: VersionMarkers, version: str) -> PageRecord:
     loader = PageLoader(site.root, record.path)
     try:
         document = loader.load()
     except UnreadableError as error:
-        return replace(record, problem=str(error))
+        return replace(record, problem=str(error), dependencies=loader.dependencies)
     return replace(
         record,
         dependencies=loader.dependencies,

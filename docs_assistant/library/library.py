@@ -263,7 +263,8 @@ class Library:
             model = self.embeddings.name if not self.embeddings.problem else OFF
             model = str(Path(model).absolute()) if Path(model).is_dir() else model
             start_detached("docs_assistant.library.background", str(self.site.root), str(self._cache), model)
-        work = f"{counted(unread, 'page')} are still being read" if unread else "the docs are being embedded"
+        reading = f"{counted(unread, 'page')} {'is' if unread == 1 else 'are'} still being read"
+        work = reading if unread else "the docs are being embedded"
         notice_once(f"Searching by keyword for now: {work} in the background. `docs-assistant index` waits for that.")
 
     @contextmanager

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from docs_assistant.library.readers import reader_for
-from docs_assistant.library.readers.document import AS_CODE, Block, Document, Reader
+from docs_assistant.library.readers.document import AS_CODE, Block, Document, Reader, UnreadableError
 from docs_assistant.library.scanning import stamp
 from docs_assistant.text.strings import decode, repair
 
@@ -16,8 +16,8 @@ _PARTIAL_FOLDERS = ("", "_includes", "includes", "snippets", "content")
 _PARTIAL_EXTENSIONS = ("", ".inc", ".include", ".part", ".partial", ".snippet", ".tmpl", ".tpl", ".in", ".j2", ".txt")
 
 
-class UnreadableError(Exception):
-    """Why a page is left out."""
+class _TooLargeError(UnreadableError):
+    """With all that it includes."""
 
 
 def read_text(path: Path) -> str:
@@ -58,6 +58,7 @@ class PageLoader:
         self._root = root
         self._page = root / page
         self._includes_left = _MAX_INCLUDES
+        self._bytes_left = MAX_PAGE_BYTES
         self.dependencies: dict[str, str] = {}
         """The stamp of each file that was included or looked for: the page is read again when one changes."""
 
@@ -74,23 +75,38 @@ class PageLoader:
 
     def _read(self, path: Path, reader: Reader, chain: tuple[Path, ...]) -> Document:
         document = reader(read_text(path))
+        included = {
+            at: self._admit(each, path, chain) for at, each in enumerate(document.blocks) if each.kind == "include"
+        }
         blocks = []
-        for block in document.blocks:
-            blocks += self._include(block, path, reader, chain) if block.kind == "include" else [block]
+        for at, block in enumerate(document.blocks):
+            if at not in included:
+                blocks.append(block)
+            elif found := included[at]:
+                blocks += self._include(block, found, reader, chain)
         return Document(blocks, document.front_matter)
 
-    def _include(self, block: Block, source: Path, reader: Reader, chain: tuple[Path, ...]) -> list[Block]:
-        """The included blocks, each with its own file and line."""
-        path = self._find(re.split("[:#{]", block.text)[0], source.parent)
+    def _admit(self, block: Block, source: Path, chain: tuple[Path, ...]) -> Path | None:
+        """The file to include. All of a file's are weighed before any is parsed."""
         self._includes_left -= 1
-        if path is None or path in chain or self._includes_left < 0:
-            return []
+        path = self._find(re.split("[:#{]", block.text)[0], source.parent) if self._includes_left >= 0 else None
+        if path is None or path in chain or (size := path.stat().st_size) > MAX_PAGE_BYTES:
+            return None
+        self._bytes_left -= size
+        if self._bytes_left < 0:
+            raise _TooLargeError(f"includes over {MAX_PAGE_BYTES >> 20} MiB in all; include less, or split it")
+        return path
+
+    def _include(self, block: Block, path: Path, reader: Reader, chain: tuple[Path, ...]) -> list[Block]:
+        """The included blocks, each with its own file and line."""
         own_reader = reader if path.suffix.lower() in _PARTIAL_EXTENSIONS else reader_for(path.name)
         try:
             if block.language == AS_CODE or own_reader is None:
                 inner = [Block("code", 1, read_text(path))]
             else:
                 inner = self._read(path, own_reader, (*chain, path)).blocks
+        except _TooLargeError:
+            raise
         except UnreadableError:
             return []
         name = path.relative_to(self._root).as_posix()

@@ -2,14 +2,13 @@
 
 import asyncio
 import json
-import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, BaseModel, Field, ValidationError, model_validator
 
 from docs_assistant.errors import InputError
-from docs_assistant.memory import episodes, facts, summaries, transfer
+from docs_assistant.memory import clock, episodes, facts, summaries, transfer
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Fact
 from docs_assistant.memory.store import Memory
@@ -21,6 +20,7 @@ from docs_assistant.text.masking import mask, mask_data
 from docs_assistant.text.strings import MAX_ID_CHARS, digest, repair
 
 FORMAT = 1
+_TIMES = {"at", "made_at", "used_at"}  # now, where a line has none
 
 _Text = Annotated[str, AfterValidator(repair)]
 _Number = Annotated[float, Field(ge=0, lt=2**35)]  # as a time, that is past the year 3000
@@ -50,7 +50,7 @@ class _EpisodeLine(_Line):
     invocation_id: _Text = ""
     author: _Text = "user"
     role: _Text = "user"
-    at: _Number = Field(default_factory=time.time)
+    at: _Number = 0.0
 
 
 class _FactLine(_Line):
@@ -58,8 +58,8 @@ class _FactLine(_Line):
     value: _Text | None = None
     confidence: _Number = 1.0
     origin: _Text = "imported"
-    made_at: _Number = Field(default_factory=time.time)
-    used_at: _Number = Field(default_factory=time.time)
+    made_at: _Number = 0.0
+    used_at: _Number = 0.0
     uses: int = Field(default=0, ge=0, lt=2**31)
     ended_at: _Number = 0.0
 
@@ -75,7 +75,10 @@ async def import_lines(memory: Memory, user: str, apps: Sequence[str], text: str
     """Every line is checked before any is stored. Returns how many items were new."""
     lines = [_parsed(written, number, apps) for number, written in enumerate(text.split("\n"), 1) if written.strip()]
     bundles: dict[str, Bundle] = {}
-    for line in lines:
+    now = await memory.now(user)
+    for number, line in enumerate(lines):
+        for name in _TIMES & type(line).model_fields.keys() - line.model_fields_set:
+            setattr(line, name, now + number * clock.TICK_SECONDS)
         await asyncio.to_thread(_add, line, bundles.setdefault(line.app or apps[0], Bundle()), memory.reader.read_fact)
     before = await memory.facts_of(user, list(bundles), history=True)
     added = await memory.write(lambda db: sum(transfer.restore(db, app, user, each) for app, each in bundles.items()))

@@ -12,10 +12,11 @@ from sqlalchemy import Connection
 
 from docs_assistant.database import adk
 from docs_assistant.database.core import Database
-from docs_assistant.errors import AssistantError, InputError
+from docs_assistant.errors import InputError
 from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.memory import (
     clock,
+    embedding,
     episodes,
     facts,
     forgetting,
@@ -35,8 +36,7 @@ from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Fact, Source
 from docs_assistant.memory.matching import Match
 from docs_assistant.memory.scopes import Scope
-from docs_assistant.memory.vectors import VectorStore
-from docs_assistant.notices import Progress, no_progress, notice_once
+from docs_assistant.notices import Progress, no_progress
 from docs_assistant.records.statement import FactReader, Statement
 from docs_assistant.text import words
 from docs_assistant.text.masking import announce, mask, mask_data
@@ -49,7 +49,6 @@ MAX_RESULTS = 10
 _MAX_QUERY_CHARS = 2000
 _MOST_FACTS_IN_RESULTS = 3
 _CATCH_UP = 32  # episodes saved without a vector that each later save embeds
-_EMBEDDING_BATCH = 256
 _IN_BATCH = 12  # earlier statements of the same save that each is compared with
 
 
@@ -81,6 +80,7 @@ class Memory:
         self._allow_foreign_tables = allow_foreign_tables
         self._tables: set[str] | None = None
         self._preparing = asyncio.Lock()
+        self._embedder = embedding.Embedder(database, embeddings, self.prepare)
 
     async def prepare(self) -> set[str]:
         """Open the database, once. Returns the tables that it had then."""
@@ -143,7 +143,7 @@ class Memory:
 
         if new:
             scope, added = await self.write(add)
-            await self._embed(scope, added + _CATCH_UP)
+            await self._embedder.embed(scope, added + _CATCH_UP)
 
     async def add_fact(self, app: str, user: str, text: str, source: Source, max_chars: int = facts.MAX_CHARS) -> Fact:
         typed = checked_message(text, "fact")
@@ -161,7 +161,7 @@ class Memory:
             return scope, revising.learn(connection, scope, statement, masked, effects)
 
         scope, fact = await self.write(add)
-        await self._embed(scope, 0)
+        await self._embedder.embed(scope, 0)
         assert fact is not None  # a statement with text is always stored or merged
         return fact
 
@@ -232,7 +232,7 @@ class Memory:
         compare = partial(facts.similarities, model=encoder.identity, query=vector)
         similarities = await self.read_scope(app, user, compare, {})
         if any(fact.id not in similarities for fact in current) and (scope := await self.read(scopes.find, app, user)):
-            await self._catch_up(scope, 0)
+            await self._embedder.catch_up(scope, 0)
             similarities = await self.read_scope(app, user, compare, {})
         return matching.nearest(known, query, kind, similarities)
 
@@ -249,9 +249,9 @@ class Memory:
         search = await self.read_scope(app, user, lambda db, scope: recall.prepare(db, scope, query, now), None)
         if not search:
             return []
-        store, encoder = await self._vector_store(), await self.embeddings.load()
+        store, encoder = await self._embedder.store(), await self.embeddings.load()
         if store and (search.scope.model, search.scope.embedded) != (store.model, search.scope.episodes):
-            await self._catch_up(search.scope, _EMBEDDING_BATCH)
+            await self._embedder.catch_up(search.scope, embedding.BATCH)
         meaning = None
         if store and encoder and search.subject:
             meaning = recall.Meaning(await asyncio.to_thread(encoder.read_query, search.text), store)
@@ -276,38 +276,7 @@ class Memory:
 
     async def embed_all(self, app: str, user: str, progress: Progress = no_progress) -> None:
         if scope := await self.read(scopes.find, app, user):
-            await self._embed(scope, scope.episodes, progress)
-
-    async def _catch_up(self, scope: Scope, most: int) -> None:
-        """Before a search: what was saved under another encoder, or none, is embedded again."""
-        try:
-            await self._embed(scope, most)
-        except AssistantError as error:  # a database that cannot be written is still searched by its words
-            notice_once(f"Some memories are found by keyword only. {error}")
-
-    async def _embed(self, scope: Scope, most: int, progress: Progress = no_progress) -> None:
-        """Give vectors to the scope's facts and to so many episodes. No lock is held while the model runs."""
-        store, encoder = await self._vector_store(), await self.embeddings.load()
-        if not store or not encoder:
-            return
-        if texts := await self.read(facts.unembedded, scope, store.identity):
-            vectors = await asyncio.to_thread(encoder.embed, list(texts.values()))
-            await self.write(facts.store_vectors, scope, store.identity, list(texts), vectors)
-        while most > 0 and (scope.model != store.model or scope.embedded < scope.episodes):
-            pending, done = await self.read(store.pending, scope, min(most, _EMBEDDING_BATCH))
-            vectors = await asyncio.to_thread(encoder.embed, list(pending.values()))
-            await self.write(store.store, scope, list(pending), vectors, done)
-            scope.model, scope.embedded, most = store.model, done, most - _EMBEDDING_BATCH
-            progress("Embedding memories", done, scope.episodes)
-
-    async def _vector_store(self) -> VectorStore | None:
-        tables, encoder = await self.prepare(), await self.embeddings.load()
-        if encoder and self.database.location.is_postgres and schema.PGVECTOR_TABLE not in tables:
-            notice_once(
-                "This PostgreSQL database has no pgvector, so memory is searched by meaning on this machine instead. "
-                "Have its owner run CREATE EXTENSION vector."
-            )
-        return VectorStore(encoder.identity, encoder.dimensions, schema.PGVECTOR_TABLE in tables) if encoder else None
+            await self._embedder.embed(scope, scope.episodes, progress)
 
 
 def cleaned(episode: Episode) -> Episode:

@@ -21,6 +21,7 @@ from docs_assistant.agents.running import turn_lock
 from docs_assistant.agents.sessions import SessionStore
 from docs_assistant.errors import InputError
 from docs_assistant.records import names
+from docs_assistant.servers.doorkeeper import Doorkeeper
 
 _HOST = "127.0.0.1"
 _USUAL_PORT = 8000
@@ -88,7 +89,9 @@ async def serve(resources: Resources, port: int | None, announce: Callable[[str]
             port=port,
         )
         announce(f"http://{_HOST}:{port}/dev-ui/?" + urlencode({"app": names.DOCS, "userId": resources.settings.user}))
-        config = uvicorn.Config(_AsThisUser(app, resources.settings.user, sessions), log_config=None, access_log=False)
+        guarded = Doorkeeper(_AsThisUser(app, resources.settings.user, sessions))
+        # With proxy headers, a client on this machine could give itself another's address.
+        config = uvicorn.Config(guarded, log_config=None, access_log=False, proxy_headers=False)
         await uvicorn.Server(config).serve([listener])
 
 

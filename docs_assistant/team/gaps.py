@@ -1,7 +1,7 @@
 """What people asked and the docs did not answer, grouped for whoever owns the docs."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,6 +15,7 @@ from docs_assistant.text import words
 
 _SAME_WORDS, _SAME_MEANING = 0.6, 0.8
 _OTHER_WORDINGS = 5
+_MOST_EMBEDDED = 500
 
 
 @dataclass(frozen=True)
@@ -40,21 +41,39 @@ async def most_asked(memory: Memory, product: str | None) -> list[GapGroup]:
 
 
 def _grouped(asked: list[Gap], embeddings: Embeddings) -> list[list[Gap]]:
-    """Each question joins the first group whose first question has much the same words or meaning."""
-    texts, encoder = list(dict.fromkeys(each.question for each in asked)), embeddings.encoder()
-    vectors = dict(zip(texts, encoder.embed(texts) if encoder else np.zeros((len(texts), 1)), strict=True))
-    terms = {text: set(words.terms(text)) or {text} for text in texts}
+    """Each question joins the first group whose first question has much the same words. Then the commonest and newest
+    groups are joined by meaning, which takes far longer."""
+    groups, encoder = _by_words(asked), embeddings.encoder()
+    if not encoder:
+        return groups
+    compared = sorted(sorted(range(len(groups)), key=lambda at: (len(groups[at]), at))[-_MOST_EMBEDDED:])
+    vectors = encoder.embed([groups[at][0].question for at in compared])
+    products = np.array([groups[at][0].product for at in compared])
+    is_alike = (vectors @ vectors.T >= _SAME_MEANING) & (products[:, None] == products)
+    for row, at in enumerate(compared):
+        for earlier in np.flatnonzero(is_alike[row, :row])[:1]:
+            groups[compared[earlier]] += groups[at]
+            groups[at], is_alike[:, row] = [], False
+    return [group for group in groups if group]
 
-    def is_alike(one: Gap, other: Gap) -> bool:
-        overlap = len(terms[one.question] & terms[other.question]) / len(terms[one.question] | terms[other.question])
-        is_same = overlap >= _SAME_WORDS or float(vectors[one.question] @ vectors[other.question]) >= _SAME_MEANING
-        return is_same and one.product == other.product
 
+def _by_words(asked: list[Gap]) -> list[list[Gap]]:
+    """Alike questions must share one of the rarest few terms of each, so only those are looked up."""
+    terms = {each.question: frozenset(words.terms(each.question) or [each.question]) for each in asked}
+    frequency = Counter(term for own in terms.values() for term in own)
     groups: list[list[Gap]] = []
+    holders: dict[tuple[str, str], list[int]] = defaultdict(list)
     for gap in asked:
-        if group := next((group for group in groups if is_alike(group[0], gap)), None):
-            group.append(gap)
+        own = terms[gap.question]
+        rarest = sorted(own, key=lambda term: (frequency[term], term))[: int(len(own) * (1 - _SAME_WORDS)) + 1]
+        for at in sorted({at for term in rarest for at in holders[gap.product, term]}):
+            other = terms[groups[at][0].question]
+            if len(own & other) / len(own | other) >= _SAME_WORDS:
+                groups[at].append(gap)
+                break
         else:
+            for term in rarest:
+                holders[gap.product, term].append(len(groups))
             groups.append([gap])
     return groups
 

@@ -34,7 +34,7 @@ def repair(text: str) -> str:
 
 def checked_message(text: str, what: str = "question") -> str:
     """A user's message, repaired; an empty or oversized one is refused."""
-    if len(text.encode(errors="replace")) > MAX_MESSAGE_BYTES:
+    if len(text) > MAX_MESSAGE_BYTES:  # not its bytes: a log within the limit may have grown by being decoded
         raise InputError(f"The {what} is over the limit of {MAX_MESSAGE_BYTES >> 20} MiB. Send the part that matters.")
     text = repair(text).strip()
     if not text:

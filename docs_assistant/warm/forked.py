@@ -53,9 +53,10 @@ def _reopen_streams() -> None:
 
 
 def _end_with(connection: socket.socket) -> None:
-    """Have the kernel end this process when the client goes: SIGIO needs no thread, and works inside C code too."""
+    """Have the kernel kill this process when the client goes. That needs no thread, and works inside C code too, and
+    after Ctrl-Z, when no other signal would be acted on."""
     connection.setblocking(False)
-    signal.signal(signal.SIGIO, signal.SIG_DFL)
+    fcntl.fcntl(connection, fcntl.F_SETSIG, signal.SIGKILL)
     fcntl.fcntl(connection, fcntl.F_SETOWN, os.getpid())
     fcntl.fcntl(connection, fcntl.F_SETFL, fcntl.fcntl(connection, fcntl.F_GETFL) | os.O_ASYNC)
     try:

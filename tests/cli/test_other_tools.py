@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import signal
 import socket
 import subprocess
@@ -10,8 +11,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+import pytest
 from mcp import ClientSession, StdioServerParameters, stdio_client
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
 
+from docs_assistant.servers import doorkeeper
 from tests.support.commands import EVERYDAY, PROGRAMS, ROOT, Processes, everything_stored, finish
 from tests.support.secrets import github_token
 
@@ -83,6 +88,65 @@ def test_web_shares_the_database_memory_and_masking(cli, home):
             )
     assert cli.facts() == ["My shell is zsh"]
     assert secret.lower() not in everything_stored(home / "assistant.db")
+
+
+@pytest.fixture
+def web():
+    with stopping(Processes().start("web")) as server:
+        yield server.stdout.readline().partition("/dev-ui")[0]
+
+
+def test_web_refuses_other_sites_pages(web):
+    own = {"Origin": web, "Sec-Fetch-Site": "same-origin"}
+    link = {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "document"}
+    foreign = [
+        {"Origin": "https://other.example"},
+        {"Origin": "null"},
+        {"Origin": "http://127.0.0.1:1"},
+        {"Host": "other.example"},
+        {"Sec-Fetch-Site": "cross-site", "Sec-Fetch-Dest": "script"},
+    ]
+    with httpx.Client(base_url=web, timeout=60, trust_env=False) as client:
+        assert [client.get("/list-apps", headers=each).status_code for each in ({}, own, link)] == [200] * 3
+        assert [client.get("/list-apps", headers=each).status_code for each in foreign] == [403] * len(foreign)
+        assert client.post("/apps/docs_assistant/users/dana/sessions", headers=link).status_code == 403
+    with pytest.raises(InvalidStatus, match="403"):
+        connect(f"ws{web[4:]}/run_live", origin="https://other.example", proxy=None)
+
+
+@contextmanager
+def socket_of(user):
+    os.seteuid(user)
+    try:
+        made = socket.socket()
+    finally:
+        os.seteuid(0)
+    with made:
+        yield made
+
+
+@pytest.mark.skipif(os.geteuid() != 0 or sys.platform != "linux", reason="needs a second user")
+def test_web_lets_in_only_its_owner(web):
+    def status(user):
+        with socket_of(user) as client:
+            client.connect(("127.0.0.1", int(web.rpartition(":")[2])))
+            client.sendall(b"GET /list-apps HTTP/1.1\r\nHost: localhost\r\nX-Forwarded-For: 127.0.0.1\r\n\r\n")
+            return client.recv(12)[-3:]
+
+    assert (status(0), status(65534)) == (b"200", b"403")
+
+
+@pytest.mark.parametrize("way", ["/proc", "lsof"])
+def test_a_connection_is_the_owners_only_while_they_hold_it(way, monkeypatch):
+    if not (Path(way).is_dir() or shutil.which(way)):
+        pytest.skip(f"no {way} here")
+    if way == "lsof":
+        monkeypatch.setattr(doorkeeper, "_SOCKETS", Path("/nowhere"))
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        with socket.create_connection(server.getsockname()) as client:
+            ends = client.getsockname(), server.getsockname()
+            assert doorkeeper.is_owners(*ends)
+        assert not doorkeeper.is_owners(*ends)
 
 
 def test_adk_run_works_and_can_persist(cli):

@@ -60,6 +60,7 @@ def test_a_large_folder_is_answered_by_keyword_and_finished_in_the_background(cl
 def test_the_likeliest_pages_are_read_first_when_time_is_short(write, home, monkeypatch):
     monkeypatch.setattr(library_module, "READING_SECONDS", 0)
     monkeypatch.setattr(library_module, "start_detached", lambda *_: None)
+    monkeypatch.setattr("docs_assistant.library.indexing._LEAST_PAGE_SECONDS", 30)
     monkeypatch.setattr("docs_assistant.library.indexing._WRITE_EVERY_SECONDS", -1)
     library = Library(write(many(60)), home, Embeddings("off", home))
     library.refresh("what does option57 do")

@@ -122,6 +122,17 @@ def sql(db, statement):
     return asyncio.run(run())
 
 
+def slow_commits(postgres, seconds, when="true"):
+    """From now on, a transaction that adds such an event takes so long to commit."""
+    sql(
+        postgres,
+        f"""CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql
+            AS 'BEGIN PERFORM pg_sleep({seconds}); RETURN NULL; END';
+        CREATE CONSTRAINT TRIGGER dawdle AFTER INSERT ON events INITIALLY DEFERRED
+            FOR EACH ROW WHEN ({when}) EXECUTE FUNCTION dawdle()""",
+    )
+
+
 def stored_answers(db):
     """Oldest first."""
     rows = sql(db, "SELECT CAST(event_data AS TEXT) FROM events ORDER BY timestamp")

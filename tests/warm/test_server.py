@@ -135,6 +135,21 @@ def test_a_command_that_has_begun_stops_with_its_client_and_never_runs_twice(war
     assert len(provider.requests) == 1
 
 
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGHUP])
+def test_a_suspended_command_ends_with_its_client_and_frees_the_session(warm, provider, ending):
+    provider.script = [Step("Too late.", delay=100)]
+    server, client = status(warm)["pid"], warm.start("ask", QUESTION, "--model", MODELS["gemini"])
+    eventually(lambda: provider.requests)
+    (command,) = children(server)
+    client.send_signal(signal.SIGTSTP)
+    eventually(lambda: all("(stopped)" in Path(f"/proc/{pid}/status").read_text() for pid in (command, client.pid)))
+    for number in (ending, signal.SIGCONT):  # as a shell does when its terminal closes
+        client.send_signal(number)
+    eventually(lambda: not children(server), 20)
+    finish(client)
+    assert warm.ask(QUESTION, "-c").status == "answered"
+
+
 def test_litellm_is_warmed_once_it_is_in_use(warm, provider):
     server, ollama = status(warm)["pid"], ("--model", MODELS["ollama"])
     assert "tiktoken" not in Path(f"/proc/{server}/maps").read_text()

@@ -12,8 +12,9 @@ from docs_assistant.agents.events import plain
 from docs_assistant.agents.resources import Resources
 from docs_assistant.database import adk
 from docs_assistant.errors import AssistantError
+from docs_assistant.records import names
 from docs_assistant.text.masking import announce, mask, mask_data
-from docs_assistant.text.strings import checked_message, repair
+from docs_assistant.text.strings import MAX_MESSAGE_BYTES, checked_message, repair
 
 _MAX_LOOKUPS = 50
 
@@ -36,7 +37,9 @@ class MaskingPlugin(BasePlugin):
         message = user_message.model_copy(deep=True)
         for part in message.parts or ():
             if part.text and part.text.strip():
-                typed = checked_message(part.text) if len(part.text) > 2**20 else repair(part.text)
+                if len(part.text) > MAX_MESSAGE_BYTES:  # under a Runner that is not ours
+                    checked_message(part.text.removeprefix(names.PIPED))
+                typed = repair(part.text)
                 part.text = mask(typed, self._is_in_docs)
                 announce(typed, part.text)
             self._mask_beside_text(part)

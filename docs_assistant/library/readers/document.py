@@ -9,6 +9,10 @@ ENTRY_LEVEL = 9
 """The heading level of a documented option, setting or function: below every real heading."""
 
 
+class UnreadableError(Exception):
+    """Why a page is left out."""
+
+
 class Block(NamedTuple):
     """`text` blocks hold one paragraph, list item or table row, with `code spans` as their only markup.
 
