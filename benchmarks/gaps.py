@@ -44,8 +44,8 @@ def main():
     with scratch_home() as home:
         for count in (400, 4000, 40_000):
             fill(db := str(home / f"{count}.db"), count)
-            milliseconds, peak = timed([*EVERYDAY, "gaps", "--db", db])[:2]
-            print(f"{count:6,} questions: {milliseconds:,.1f}, {peak}", flush=True)
+            seconds, peak = timed([*EVERYDAY, "gaps", "--db", db])
+            print(f"{count:6,} questions: {seconds:.1f} s, {peak:.0f} MiB", flush=True)
 
 
 if __name__ == "__main__":

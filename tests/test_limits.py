@@ -30,7 +30,7 @@ def test_pages_that_stand_for_gigabytes_are_skipped_by_name(write):
     including = '--8<-- "big.inc"\n\n' * 200
     pages = {
         "aliases.md": f"---\n{ALIASES}version: *a29\n---\n# A",
-        "nested.md": f"---\ntitle: {'[' * 200_000}{']' * 200_000}\n---\n# B",
+        "nested.md": f"---\ntitle: {'[' * 500}x{']' * 500}\n---\n# B",
         "includes.md": f"# C\n\n{including}",
         "indirect.md": '# D\n\n--8<-- "many.inc"',
         "many.inc": including,

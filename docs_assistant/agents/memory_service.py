@@ -128,8 +128,8 @@ def _checked(app: str, user: str) -> tuple[str, str]:
 
 def _clock_error(newest: float, now: float) -> float:
     """Another session service stamps events by this machine's clock. How far that put them ahead of the database's."""
-    is_fresh = abs(newest - time.time()) < _JUST_NOW_SECONDS
-    error = max(newest - now, time.time() - now if is_fresh else 0)
+    is_by_wrong_clock = abs(newest - time.time()) < _JUST_NOW_SECONDS and abs(time.time() - now) > 1
+    error = newest - now if is_by_wrong_clock else max(newest - now, 0)
     return error if abs(error) > 1 else 0
 
 

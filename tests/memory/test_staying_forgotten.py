@@ -11,6 +11,12 @@ GEMINI = ("--model", MODELS["gemini"])
 STATED = "Our cluster is called bluebird"
 
 
+@pytest.fixture(autouse=True)
+def source_outside_the_home(home):
+    """The home counts as a part of everything that is stored."""
+    os.environ["DOCS_ASSISTANT_DB"] = "source.db"
+
+
 @pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize("is_released", [False, True])
 def test_a_fact_goes_with_the_last_session_that_stated_it(cli, db, order, is_released):
@@ -38,7 +44,8 @@ def test_a_word_is_forgotten_in_piped_text_too(cli, db, provider, typed):
     cli.ask("what does this mean?", stdin="zebrafish: E102 token expired\n")
     if typed:
         cli.ask(typed)
-    assert cli.ask("forget about zebrafish").reason == "forgotten"
+    asked = cli.ask("forget about zebrafish")
+    assert (cli.ask("yes") if asked.reason == "forget_unsure" else asked).reason == "forgotten"
     stored = everything_stored(db)
     assert ("zebrafish" in stored, "kestrel" in stored, "why does this fail" in stored) == (False, True, True)
 

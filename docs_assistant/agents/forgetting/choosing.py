@@ -55,7 +55,7 @@ class Chooser:
                 return Choice(tuple(map(_fact, current[:_MOST_LISTED])))
             case "last" if not request.value and not await self._has_words_of_a_fact(request):
                 return await self._what_came_before(request)
-            case "talk":
+            case "talk" if not await self._is_in_a_fact(request.value):
                 return await self._or_piped(_best(await self._messages(request), request), request.value)
         choice = _best([*await self._facts(request), *await self._messages(request)], request)
         return await self._or_piped(_with_history(choice, await self._known(), request), request.value)
@@ -117,6 +117,10 @@ class Chooser:
         items = (*version, *map(_fact, facts))[:_MOST_LISTED] or (message,)
         is_recalled_fact = bool(facts and last.answer and last.answer.reason is Reason.FACT_RECALLED)
         return Choice(items, is_clear=len(items) == 1 and (is_recalled_fact or not was_question))
+
+    async def _is_in_a_fact(self, value: str) -> bool:
+        is_telling = value and not self.memory.reader.is_everyday(value)
+        return bool(is_telling) and any(_holds(each.wordings, value) for each in await self._known())
 
     async def _has_words_of_a_fact(self, request: Statement) -> bool:
         asked = set(words.terms(request.text)) - TALKING_TERMS
