@@ -23,7 +23,7 @@ from docs_assistant import settings
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.sessions import SessionStore
 from docs_assistant.memory import notes
-from tests.support.commands import Processes, finish, sql
+from tests.support.commands import Processes, eventually, finish, slow_commits, sql
 
 shell = Processes()
 
@@ -108,6 +108,22 @@ def kills(home, server):
     print(f"  {killed} kills: {lost} of {printed_count} printed turns lost, {stuck} sessions not resumable")
 
 
+def kills_during_slow_commits(db):
+    """A turn's commits take 2 s, as on a loaded server, and the client is killed in the middle of one."""
+    sessions = [shell.ask(LAB_QUESTION)["session_id"] for _ in range(20)]
+    slow_commits(db, 2, when="NEW.event_data::text LIKE '%doomed%'")
+    sleeping = "SELECT 1 FROM pg_stat_activity WHERE wait_event = 'PgSleep' AND datname = current_database()"
+    stuck = 0
+    for session in sessions:
+        process = shell.start("ask", "How do I read the doomed logs?", "--session", session)
+        eventually(lambda: sql(db, sleeping))
+        process.send_signal(signal.SIGKILL)
+        finish(process)
+        stuck += shell("ask", "How do I read logs?", "--session", session).status != 0
+        eventually(lambda: not sql(db, sleeping))
+    print(f"  20 kills during a commit of 2 s: {stuck} sessions not resumable")
+
+
 async def grow(session_id):
     async with Resources(settings.load()) as resources:
         store, user = SessionStore(resources.memory), resources.settings.user
@@ -151,6 +167,9 @@ def main():
             with new_database(home, each) as db:
                 shared_sessions(db)
             kills(home, each)
+            if each:
+                with new_database(home, each) as db:
+                    kills_during_slow_commits(db)
             with new_database(home, each):
                 sizes()
 

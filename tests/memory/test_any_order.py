@@ -19,7 +19,7 @@ FORMS = (
     "My shell is {}",
     "My team is called {}",
     "Our database is {}",
-    "My manager is {}",
+    "My laptop is called {}",
 )
 QUESTIONS = (
     "What is our cluster called?",
@@ -27,7 +27,7 @@ QUESTIONS = (
     "Which shell do I use?",
     "What is my team called?",
     "Which database do we use?",
-    "Who is my manager?",
+    "What is my laptop called?",
 )
 STEPS = 45
 
