@@ -87,3 +87,9 @@ def test_piped_text_may_fill_its_limit(tmp_path, line):
             result = finish(Processes().start("ask", "why?", "--json", stdin=log))
         assert result.status == status, result.err
     assert "piped input is over" in result.refused()
+
+
+def test_a_source_file_may_be_shown_in_many_small_parts(indexed):
+    shown = "".join(f".. literalinclude:: app.py\n   :lines: {n}-{n + 1}\n\n" for n in range(1, 60, 2))
+    library = indexed({"a.rst": f"Tour\n====\n\n{shown}", "app.py": "print('one of many lines')\n" * 7000})
+    assert (library.report().pages, library.report().skipped) == (1, {})

@@ -43,6 +43,8 @@ def damaged(location: Location) -> AssistantError:
 def _postgres(sqlstate: str, detail: str, location: Location) -> AssistantError:
     if unknown := re.search(r'(?:unrecognized configuration|unsupported startup) parameter\D*?:? "?([\w.-]+)', detail):
         return InputError(f"{location} does not know the parameter {unknown[1]}. Take it out of the URL.")
+    if "query_wait_timeout" in detail:
+        return AssistantError(f"The pooler of {location} has no free connection. Give it two for each turn at once.")
     if sqlstate.startswith("28"):
         return AssistantError(f"{location} refused the login ({detail}). Check the user and password in the URL.")
     if sqlstate == "3D000":

@@ -29,7 +29,7 @@ from docs_assistant.text.strings import digest
 _WRITE_EVERY_SECONDS = 0.5
 _EMBEDDING_BATCH = 64
 _FEW_PAGES = 40
-_LARGE_PAGE_BYTES = 2**18
+_LARGE_PAGE_BYTES = 2**16
 _LEAST_PAGE_SECONDS = 0.3
 MOST_PAGE_SECONDS = 60.0
 
@@ -53,7 +53,7 @@ def read_pages(
     if question and len(pending) > _FEW_PAGES:
         pending = _likeliest_first(pending, site, question)
     slow = index.slow_pages() if seconds < math.inf else {}
-    wanted = sorted((each for each in pending if slow.get(each) != stamps[each]), key=partial(_is_large, site))
+    wanted = sorted((each for each in pending if slow.get(each) != stamps[each]), key=partial(_bulk, site))
     markers = VersionMarkers(site.product)
     batch: list[PageRecord] = []
     done, written_at = 0, time.monotonic()
@@ -111,10 +111,11 @@ def _unchanged(dependencies: dict[str, str], site: Site) -> bool:
     return all(current_stamp(site.root / path) == stamp for path, stamp in dependencies.items())
 
 
-def _is_large(site: Site, page: str) -> bool:
+def _bulk(site: Site, page: str) -> int:
+    """Large pages come last, so that one of them cannot use up the time for all the others."""
     with suppress(OSError):
-        return (site.root / page).stat().st_size > _LARGE_PAGE_BYTES
-    return False
+        return (site.root / page).stat().st_size // _LARGE_PAGE_BYTES
+    return 0
 
 
 def _within(seconds: float, read: Callable[[], PageRecord]) -> PageRecord | None:
@@ -128,8 +129,9 @@ def _within(seconds: float, read: Callable[[], PageRecord]) -> PageRecord | None
             outcome.set_exception(error)
 
     threading.Thread(target=work, daemon=True).start()
-    with suppress(TimeoutError):
-        return outcome.result(seconds)
+    for _ in range(steps := math.ceil(seconds)):  # so that Ctrl-Z or a sleeping laptop uses up only one step
+        with suppress(TimeoutError):
+            return outcome.result(seconds / steps)
     return None
 
 

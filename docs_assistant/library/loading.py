@@ -11,6 +11,7 @@ from docs_assistant.text.strings import decode, repair
 
 MAX_PAGE_BYTES = 4 * 2**20
 _MAX_INCLUDES = 200
+_SMALL_BYTES = MAX_PAGE_BYTES // _MAX_INCLUDES
 _ACCENTS_IN_A_ROW = re.compile("[\xa1-\u02dd]{6,}")  # what another script becomes when it is read as a Latin one
 _PARTIAL_FOLDERS = ("", "_includes", "includes", "snippets", "content")
 _PARTIAL_EXTENSIONS = ("", ".inc", ".include", ".part", ".partial", ".snippet", ".tmpl", ".tpl", ".in", ".j2", ".txt")
@@ -59,6 +60,7 @@ class PageLoader:
         self._page = root / page
         self._includes_left = _MAX_INCLUDES
         self._bytes_left = MAX_PAGE_BYTES
+        self._shown: set[Path] = set()
         self.dependencies: dict[str, str] = {}
         """The stamp of each file that was included or looked for: the page is read again when one changes."""
 
@@ -92,6 +94,10 @@ class PageLoader:
         path = self._find(re.split("[:#{]", block.text)[0], source.parent) if self._includes_left >= 0 else None
         if path is None or path in chain or (size := path.stat().st_size) > MAX_PAGE_BYTES:
             return None
+        if block.language == AS_CODE and size > _SMALL_BYTES:  # each time for a few of its lines; once is enough
+            if path in self._shown:
+                return None
+            self._shown.add(path)
         self._bytes_left -= size
         if self._bytes_left < 0:
             raise _TooLargeError(f"includes over {MAX_PAGE_BYTES >> 20} MiB in all; include less, or split it")

@@ -34,7 +34,7 @@ class Targets:
     values: Phrases | None = None
     """Takes the place of `phrases` in the turns of those, and in those that recalled a forgotten item."""
     piped: Phrases = field(default_factory=lambda: Phrases(()))
-    """Blanked in the turns whose piped text holds one. Those are added to `piped_turns` as they are found."""
+    """Blanked in the sessions whose piped text holds one. Their turns are added to `piped_turns` as they are found."""
     piped_turns: set[str] = field(default_factory=set)
     only: Collection[str] | None = None
     """The events to look at, if not all."""
@@ -47,7 +47,8 @@ def blank_sessions(connection: Connection, user: str, app: str, targets: Targets
         events = adk.read_events(connection, user, app, session.id)
         if targets.only is not None and not (events := [each for each in events if each.id in targets.only]):
             continue
-        targets.piped_turns |= {each.invocation for each in events if targets.piped.occur_in(piped_text(each))}
+        if targets.piped.tokens and any(targets.piped.occur_in(piped_text(each)) for each in events):
+            targets.piped_turns |= {each.invocation for each in events}  # a follow-up carries the text along
         targets.turns |= {each.invocation for each in events if targets.everything or _made_one(each, targets.ids)}
         recalling = {event.invocation for event in events if _recalls(event, targets)}
         echoing |= recalling

@@ -27,7 +27,7 @@ class Request:
     turns: Sequence[str] = ()
     """Invocations to blank as well, such as the one that asks to forget."""
     piped: Sequence[str] = ()
-    """Words that go from piped text, and from the rest of the turns that it came with."""
+    """Words that go from piped text, and from the rest of its session."""
     everything: bool = False
     with_history: bool = True
     """Whether a fact takes those along that it replaced."""
@@ -92,16 +92,21 @@ def _forget_in(
 
 
 def _doomed_facts(known: list[Fact], named: list[Episode], request: Request) -> list[Fact]:
-    """Those that are named, hold a phrase or were learned from a named message, and a named one's earlier values."""
+    """Those that are named, hold a phrase or were learned from a named message, and a named one's earlier values.
+
+    An import or a copy can make twins, which go together.
+    """
     phrases, events = Phrases(request.phrases), {each.event_id for each in named} - {""}
     topics = {fact.topic for fact in known if request.with_history and fact.id in request.ids and not fact.ended_at} - {
         ""
     }
+    twins = {fact.text.casefold() for fact in known if fact.id in request.ids and not fact.ended_at}
     return [
         fact
         for fact in known
         if request.everything
         or fact.id in request.ids
+        or (not fact.ended_at and fact.text.casefold() in twins)
         or any(each.event_id in events for each in fact.tellings)
         or any(map(phrases.occur_in, fact.wordings))
         or (fact.ended_at and fact.topic in topics)

@@ -109,13 +109,14 @@ def past_turns(
     }
 
 
-def has_piped(connection: Connection, user: str, app: str, phrase: str) -> bool:
-    wanted = Phrases([phrase])
-    return any(
-        wanted.occur_in(blanking.piped_text(event))
+def in_piped_text(connection: Connection, user: str, app: str, phrases: list[str]) -> list[str]:
+    """Those of the phrases that stand in something that the user piped in."""
+    text = "\n".join(
+        blanking.piped_text(event)
         for session in adk.read_sessions(connection, user, [app])
         for event in adk.read_events(connection, user, app, session.id, users_only=True)
     )
+    return [each for each in phrases if Phrases([each]).occur_in(text)]
 
 
 def _holds(query: str, texts: list[str]) -> bool:

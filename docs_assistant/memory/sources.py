@@ -22,6 +22,12 @@ def with_another(fact: Fact, telling: Telling) -> Fact:
     return replace(fact, metadata=fact.metadata | {facts.ALSO_TOLD: [list(each) for each in by_worth[-_MOST_KEPT:]]})
 
 
+def told_only(fact: Fact, tellings: list[Telling]) -> Fact:
+    metadata = {key: value for key, value in fact.metadata.items() if key not in (_REPEATED, facts.ALSO_TOLD)}
+    metadata |= {facts.ALSO_TOLD: [list(each) for each in tellings[1:]]} if tellings[1:] else {}
+    return replace(fact, **tellings[0]._asdict(), metadata=metadata)
+
+
 def withdraw(connection: Connection, scope: Scope, session_ids: Collection[str]) -> list[str]:
     """These sessions, whose episodes are gone, state nothing any more. Returns the facts that went with them."""
     gone = []
@@ -32,9 +38,7 @@ def withdraw(connection: Connection, scope: Scope, session_ids: Collection[str])
             continue
         facts.remove(connection, scope, [fact.id])
         if left:
-            metadata = {key: value for key, value in fact.metadata.items() if key not in (_REPEATED, facts.ALSO_TOLD)}
-            metadata |= {facts.ALSO_TOLD: [list(each) for each in left[1:]]} if left[1:] else {}
-            facts.insert(connection, scope, replace(fact, **left[0]._asdict(), metadata=metadata))
+            facts.insert(connection, scope, told_only(fact, left))
         else:
             gone.append(fact.id)
     return gone

@@ -17,6 +17,7 @@ from docs_assistant.text.strings import digest
 _LETTER = rf"[^\W_{words.CJK}]"
 _TOKEN = re.compile(rf"{_LETTER}+[+#]{{0,2}}|[{words.CJK}]")
 _SCRIPT_CHANGE = re.compile(rf"(?<=[{words.CJK}])(?={_LETTER})|(?<={_LETTER})(?=[{words.CJK}])")
+_WORD_START = r"(?:(?<![^\W_])|(?<=\\[nrt])|(?<=%[23][\da-f])|(?<=[\[;]\d\dm))"  # also after an escape in a log
 _MAX_TOKENS = 40
 
 Mark = tuple[int, str, float]
@@ -94,7 +95,7 @@ def admitted(connection: Connection, scope: Scope, episodes: list[Episode]) -> l
 
 def _pattern(tokens: tuple[str, ...]) -> str:
     """A word must stand whole. CJK text has no spaces, so there any character may begin or end a phrase."""
-    edged = [each if words.is_cjk(each) else rf"(?<![^\W_]){re.escape(each)}(?![^\W_]|[+#])" for each in tokens]
+    edged = [each if words.is_cjk(each) else rf"{_WORD_START}{re.escape(each)}(?![^\W_]|[+#])" for each in tokens]
     return r"[\W_]{0,8}".join(edged)
 
 

@@ -129,3 +129,61 @@ def test_copying_again_brings_what_a_session_has_added(cli, postgres):
     cli("copy", postgres)
     for view in (("sessions", "show", session), ("state", "show"), ("memory", "export")):
         assert cli.json(*view, "--db", postgres) == cli.json(*view)
+
+
+@pytest.mark.parametrize("word", ["zebrafish", "db-7.zebrafish.internal"])
+def test_nor_does_a_follow_up_or_an_escape_keep_a_piped_word(cli, db, word):
+    cli.ask(
+        "why does this fail?", stdin=f'E102: deploy failed on {word}\n{{"log": "lock\\n{word}", "q": "a%20{word}"}}'
+    )
+    cli.ask("and how do I fix it?", "-c")
+    cli.ask("How do I read logs?")
+    if cli.ask(f"forget about {word}").reason == "forget_unsure":
+        cli.ask("yes")
+    assert ("zebrafish" in everything_stored(db), "how do i read logs" in everything_stored(db)) == (False, True)
+
+
+@pytest.mark.parametrize("command", [("memory", "forget", "--all"), ("erase", "--yes"), ("sessions", "delete")])
+def test_a_follow_up_that_is_copied_later_carries_nothing_back(cli, postgres, command):
+    session = cli.ask("why does this fail?", stdin="E102: deploy failed on zebrafish\n")["session_id"]
+    cli("copy", postgres)
+    assert cli(*command, *[session] * ("delete" in command), "--db", postgres).status == 0
+    cli.ask("and how do I fix it?", "-c")
+    cli("copy", postgres)
+    stored = everything_stored(postgres)
+    assert ("zebrafish" in stored, "how do i fix it" in stored) == (False, True)
+
+
+def test_forgetting_everything_elsewhere_takes_nothing_from_a_first_copy(cli, postgres):
+    cli.ask("My editor is helix")
+    for other in ("other.db", postgres):
+        cli.ask("My shell is zsh", "--db", other)
+        cli("memory", "forget", "--all", "--db", other)
+    cli("copy", postgres, "--db", "other.db")
+    assert "Left out" not in cli("copy", postgres).err
+    assert cli.facts("--db", postgres) == ["My editor is helix"]
+
+
+def test_a_copied_fact_follows_what_is_said_of_it_later(cli, postgres):
+    there = ("--db", postgres)
+    first = cli.ask("My editor is helix")["session_id"]
+    cli.ask("I use tmux")
+    cli.ask(STATED)
+    cli("copy", postgres)
+    cli("memory", "forget", "--matching", "bluebird", *there)
+    for message in ("My editor is helix", "I don't use tmux anymore", STATED):
+        cli.ask(message)
+    cli("copy", postgres)
+    cli("sessions", "delete", first, *there)
+    assert cli.facts(*there) == cli.facts() == ["My editor is helix", STATED]
+
+
+def test_facts_from_both_sides_replace_each_other_and_twins_go_together(cli, postgres):
+    there = ("--db", postgres)
+    for message in ("I work in marketing", STATED):
+        cli.ask(message, *there)
+    for message in (STATED, "I work in finance now"):
+        cli.ask(message)
+    cli("copy", postgres)
+    cli("memory", "forget", cli.json("memory", "list", *there)[0]["id"], *there)
+    assert cli.facts(*there) == ["I work in finance now"]

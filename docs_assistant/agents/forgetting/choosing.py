@@ -56,17 +56,22 @@ class Chooser:
             case "last" if not request.value and not await self._has_words_of_a_fact(request):
                 return await self._what_came_before(request)
             case "talk" if not await self._is_in_a_fact(request.value):
-                return await self._or_piped(_best(await self._messages(request), request), request.value)
+                return await self._or_piped(_best(await self._messages(request), request), request)
         choice = _best([*await self._facts(request), *await self._messages(request)], request)
-        return await self._or_piped(_with_history(choice, await self._known(), request), request.value)
+        return await self._or_piped(_with_history(choice, await self._known(), request), request)
 
-    async def _or_piped(self, choice: Choice, value: str) -> Choice:
+    async def _or_piped(self, choice: Choice, request: Statement) -> Choice:
         """A word that the user never typed may stand in something that they piped in."""
-        if not value or self.memory.reader.is_everyday(value) or _holds([each.said for each in choice.items], value):
+        typed = (each.strip(".,;:!?\"'`") for each in request.text.split())
+        others = [each for each in typed if each not in request.value][:_MESSAGES_READ]
+        telling = [each for each in (request.value, *others) if not self.memory.reader.is_everyday(each)]
+        if not telling or any(_holds([each.said for each in choice.items], word) for word in telling):
             return choice
-        if await self.memory.read(sessions.has_piped, self.user, self.app, value):
-            return Choice((Forgettable(kind="message", said=value, value=value),), is_clear=True)
-        return choice
+        piped = await self.memory.read(sessions.in_piped_text, self.user, self.app, telling)
+        items = tuple(Forgettable(kind="message", said=each, value=each) for each in piped[:_MOST_LISTED])
+        if choice.is_clear and request.value not in piped:
+            return choice
+        return Choice(items, is_clear=piped == [request.value]) if piped else choice
 
     async def _facts(self, request: Statement) -> Scored:
         if request.value:  # the fact that holds it may be history by now
