@@ -18,7 +18,7 @@ async def web(options: Namespace, resources: Resources) -> None:
     from docs_assistant.servers import web
 
     def announce(address: str) -> None:
-        console.remark("Ctrl-C stops it.")
+        console.remark("Only your account can open this. Ctrl-C stops it.")
         print(address, flush=True)
         if sys.stdout.isatty() and not options.no_browser:
             webbrowser.open(address)

@@ -16,7 +16,7 @@ from docs_assistant.text.gist import gist
 from docs_assistant.text.strings import clip
 from docs_assistant.understanding import parts, referring, syntax
 from docs_assistant.understanding.interpretation import Intent, Interpretation, Part, Situation
-from docs_assistant.understanding.labels import Bearing, Effect, Label
+from docs_assistant.understanding.labels import Bearing, Effect, Label, Mark
 from docs_assistant.understanding.reading import Reader
 
 _READ_CHARS = 8000
@@ -51,7 +51,7 @@ class Interpreter:
             segments = reader.segments(text, situation.product)
             return parts.Message(text, segments, syntax.own_words(message), situation).interpretation()
 
-        meant = read(self._reader)
+        meant = self._with_claim_alone(read(self._reader), text, situation)
         at_stake = [each for each in _SECONDED if meant.has(each, SURE)]
         if situation.awaits_version or (meant.text(Intent.VERSION_CLAIM) or "").endswith(".x"):  # no other number
             at_stake = [each for each in at_stake if each is not Intent.VERSION_CLAIM]
@@ -61,6 +61,26 @@ class Interpreter:
         doubted = [each for each in at_stake if not second.has(each, _SECONDED[each])]
         checked = (each.at_most(LIKELY) if each.intent in doubted else each for each in meant.parts)
         return replace(meant, parts=tuple(checked))
+
+    def _with_claim_alone(self, meant: Interpretation, text: str, situation: Situation) -> Interpretation:
+        """A fact beside a claim blurs it, as in "I run 2.x, my shell is zsh". One that names the product, or opens
+        with a line of releases, is hardly about another tool, so it is read again by itself."""
+        version = meant.text(Intent.VERSION_CLAIM)
+        if not version or meant.has(Intent.VERSION_CLAIM, SURE):
+            return meant
+        segments = self._reader.segments(text, situation.product)
+        claims = [each for each in segments if any(span.mark is Mark.OWN for span in each.spans)]
+        has_doubters = any(each.label in (Label.OTHER, Label.ASIDE) for each in segments)
+        if len(claims) != 1 or len(segments) == 1 or has_doubters:
+            return meant
+        opens_with_a_line = claims[0] is segments[0] and version.endswith(".x")
+        if not opens_with_a_line and situation.product.lower() not in claims[0].text.lower():
+            return meant
+        alone = self.interpret(claims[0].text.rstrip(",;"), situation)
+        if alone.text(Intent.VERSION_CLAIM) != version or not alone.has(Intent.VERSION_CLAIM, SURE):
+            return meant
+        kept = (each for each in meant.parts if each.intent is not Intent.VERSION_CLAIM)
+        return replace(meant, parts=(*alone.every(Intent.VERSION_CLAIM), *kept))
 
     def leans_back(self, message: str, product: str) -> bool:
         """Whether it makes sense only as the next thing in a conversation, as "more" and "no wait, make that 8" do."""

@@ -119,3 +119,12 @@ def test_latest_means_the_newest_release(cli, embeddings, write):
     cli.ask("I am on acme 2.9", *pages)
     turn = cli.ask("How do I create a client in the latest version?", *pages)
     assert ("acme.client()" in turn.answer, turn["state"]["user:acme_version"]) == (True, "2.9")
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["I run 1.x, my shell is zsh", "I work on payments. We run docuctl 1.8"],
+)
+def test_a_fact_beside_a_claim_does_not_keep_it_from_being_saved(cli, embeddings, message):
+    assert cli.ask(message)["state"]["user:docuctl_version"] == "1.x"
+    assert len(cli.facts()) == 1
