@@ -102,7 +102,10 @@ def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target, anchor in re.findall(r"\]\(([\w./-]+)#?([\w-]*)\)", page.read_text()):
             headings = re.findall(r"^#+ (.+)", (page.parent / target).read_text(), re.MULTILINE)
-            assert not anchor or anchor in [each.lower().replace(" ", "-") for each in headings], (page, target)
+            assert not anchor or anchor in [each.lower().replace(" ", "-").replace("'", "") for each in headings], (
+                page,
+                target,
+            )
 
 
 if __name__ == "__main__":

@@ -135,7 +135,7 @@ def test_a_command_that_has_begun_stops_with_its_client_and_never_runs_twice(war
     assert len(provider.requests) == 1
 
 
-@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGHUP])
+@pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
 def test_a_suspended_command_ends_with_its_client_and_frees_the_session(warm, provider, ending):
     provider.script = [Step("Too late.", delay=100)]
     server, client = status(warm)["pid"], warm.start("ask", QUESTION, "--model", MODELS["gemini"])
@@ -143,7 +143,7 @@ def test_a_suspended_command_ends_with_its_client_and_frees_the_session(warm, pr
     (command,) = children(server)
     client.send_signal(signal.SIGTSTP)
     eventually(lambda: all("(stopped)" in Path(f"/proc/{pid}/status").read_text() for pid in (command, client.pid)))
-    for number in (ending, signal.SIGCONT):  # as a shell does when its terminal closes
+    for number in (ending, signal.SIGCONT):  # as a shell does to end a stopped job
         client.send_signal(number)
     eventually(lambda: not children(server), 20)
     finish(client)
