@@ -65,16 +65,18 @@ def _hand_over(connection: _socket.socket, program: str, argv: list[str], enviro
     os.umask(umask := os.umask(0))
     request = marshal.dumps((program, argv, environment, umask, os.getpid()))
     here = os.open(".", os.O_PATH)
-    descriptors = b"".join(each.to_bytes(4, sys.byteorder) for each in (0, 1, 2, here))
+    lifeline, _ = os.pipe()  # the other end closes with this process, and the command with it
+    descriptors = b"".join(each.to_bytes(4, sys.byteorder) for each in (0, 1, 2, here, lifeline))
     connection.sendmsg([len(request).to_bytes(4, "big")], [(_socket.SOL_SOCKET, _socket.SCM_RIGHTS, descriptors)])
     os.close(here)
+    os.close(lifeline)
     connection.sendall(request)
     if not connection.recv(1):
         raise ConnectionAbortedError("the command was not begun")
 
 
 def _forward_signals(process: int | None) -> None:
-    """Other signals end this process, and the command ends when it sees the connection close."""
+    """Other signals end this process, and the command with it."""
 
     def forward(number: int, _: object) -> None:
         try:

@@ -9,6 +9,7 @@ import socket
 import sys
 import tempfile
 import time
+import traceback
 from collections.abc import Callable
 
 from docs_assistant import notices
@@ -20,14 +21,15 @@ def serve(connection: socket.socket, run: Callable[[str, list[str]], int]) -> No
     signal.signal(signal.SIGINT, signal.default_int_handler)
     connection.settimeout(5)
     connection.sendall(str(os.getpid()).encode())
-    header, descriptors, _, _ = socket.recv_fds(connection, 4, 4)
+    header, descriptors, _, _ = socket.recv_fds(connection, 4, 5)
     with connection.makefile("rb") as stream:
         program, argv, environment, umask, client = marshal.loads(stream.read(int.from_bytes(header, "big")))
     os.setsid()
-    for number, descriptor in enumerate(descriptors[:3]):
+    *streams, folder, lifeline = descriptors
+    for number, descriptor in enumerate(streams):
         os.dup2(descriptor, number)
-    os.fchdir(descriptors[3])
-    for descriptor in descriptors:
+    os.fchdir(folder)
+    for descriptor in (*streams, folder):
         os.close(descriptor)
     os.umask(umask)
     for limit in _LIMITS:
@@ -38,9 +40,13 @@ def serve(connection: socket.socket, run: Callable[[str, list[str]], int]) -> No
     tempfile.tempdir = None
     notices.reset()
     _reopen_streams()
-    _end_with(connection)
+    _end_with(lifeline)
     connection.sendall(b"!")
-    status = run(program, argv)
+    try:
+        status = run(program, argv)
+    except BaseException:  # as the interpreter would in a cold command
+        traceback.print_exc()
+        status = 1
     os.closerange(0, 3)  # whoever reads our pipes must not wait for this process to be torn down
     connection.sendall(bytes([status % 256]))
 
@@ -52,15 +58,18 @@ def _reopen_streams() -> None:
     sys.stderr = sys.__stderr__ = open(2, "w", 1, closefd=False)  # type: ignore[misc]  # noqa: SIM115
 
 
-def _end_with(connection: socket.socket) -> None:
+def _end_with(lifeline: int) -> None:
     """Have the kernel kill this process when the client goes. That needs no thread, and works inside C code too, and
-    after Ctrl-Z, when no other signal would be acted on."""
-    connection.setblocking(False)
-    fcntl.fcntl(connection, fcntl.F_SETSIG, signal.SIGKILL)
-    fcntl.fcntl(connection, fcntl.F_SETOWN, os.getpid())
-    fcntl.fcntl(connection, fcntl.F_SETFL, fcntl.fcntl(connection, fcntl.F_GETFL) | os.O_ASYNC)
+    after Ctrl-Z, when no other signal would be acted on.
+
+    The lifeline is a pipe that the client holds and never writes to. The connection would not do: data raises the same
+    signal, and that of the request may come after the request has been read.
+    """
+    fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+    fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+    fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC | os.O_NONBLOCK)
     try:
-        connection.recv(1)
+        os.read(lifeline, 1)
     except BlockingIOError:
         return
     raise ConnectionAbortedError("the client has gone already")
