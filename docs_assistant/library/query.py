@@ -48,6 +48,8 @@ class Query:
     meaning: Output | None
     """None in a search by keyword."""
     followed_pages: tuple[str, ...]
+    added: set[str]
+    """The question's terms that its context does not have already."""
 
     @cached_property
     def wants_prose(self) -> bool:
@@ -108,9 +110,8 @@ def parse(question: Question, product: str, index: Index, encoder: Encoder | Non
     # Every page is about the product, so its name only blurs the meaning.
     said = " ".join(word for word in whole.split() if word.lower().rstrip(",?") != product.lower()) or text
     exact = _EXACT.findall(f"{text} {context}")[:8]
-    return Query(
-        text, terms, unknown, exact, said, reader.read_query(said) if reader else None, question.followed_pages
-    )
+    meaning = reader.read_query(said) if reader else None
+    return Query(text, terms, unknown, exact, said, meaning, question.followed_pages, terms.keys() - around)
 
 
 def _mended(word: str, index: Index, encoder: Encoder | None) -> str | None:

@@ -18,7 +18,7 @@ from docs_assistant.text import version_numbers, words
 
 # The labelled questions have no follow-ups, removed features or bare page names, so these are set by hand. A score is
 # a logarithm of odds: each makes a passage so many times as likely.
-_ON_FOLLOWED_PAGE, _OPENS_NAMED_PAGE, _REMOVED, _OVERRIDDEN = np.log([8, 50, 1 / 4, 1 / 20])
+_ON_FOLLOWED_PAGE, _HOLDS_ADDED, _OPENS_NAMED_PAGE, _REMOVED, _OVERRIDDEN = np.log([8, 4, 50, 1 / 4, 1 / 20])
 _CHECKED_FOR_ALTERNATIVES = 8
 
 
@@ -56,12 +56,17 @@ def features_of(found: Shortlist, reading: Reading, names: Iterable[str]) -> Fea
 def _scored(found: Shortlist, reading: Reading, features: Features, fit: Fit) -> Candidate:
     score = weighted_sum(fit.passages, features)
     if found.is_followed[reading.row]:
-        score += _ON_FOLLOWED_PAGE
+        score += _ON_FOLLOWED_PAGE + _HOLDS_ADDED * _share_of_added(found.query, reading)
     if _opens_named_page(found, reading):
         score += _OPENS_NAMED_PAGE
     if reading.passage.is_removed_by(found.version):
         score += _REMOVED
     return Candidate(reading, features, float(score))
+
+
+def _share_of_added(query: Query, reading: Reading) -> float:
+    """The passage that was just quoted matches all of the earlier question, and would outweigh a word or two more."""
+    return len(query.added & {term for part in reading.terms for term in part}) / max(len(query.added), 1)
 
 
 def _opens_named_page(found: Shortlist, reading: Reading) -> bool:

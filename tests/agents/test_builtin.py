@@ -92,6 +92,17 @@ def test_a_short_follow_up_leans_on_the_turn_before(cli):
     assert cli.ask("what is the capital of France", "-c").reason == "no_match"
 
 
+@pytest.mark.parametrize(
+    ("version", "followup", "line"),
+    [("1.x", "and migrations?", 21), ("2.x", "and the history?", 17), ("2.x", "and for staging?", 5)],
+)
+def test_what_a_follow_up_adds_outweighs_the_question_before(cli, embeddings, version, followup, line):
+    cli.ask(version)
+    cli.ask("How do I roll back production?")
+    first = cli.ask(followup, "-c").sources[0]
+    assert (first["page"], first["line"]) == ("rollback.md", line)
+
+
 def test_recalled_advice_is_checked_against_todays_docs(cli, write, home):
     def recalled():
         turn = cli.ask("What did you tell me about the cache?", "--pages", pages)
