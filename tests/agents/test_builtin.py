@@ -5,7 +5,7 @@ import json
 import pytest
 
 from saved_sessions.record import ROLLBACK
-from tests.support.commands import Turn, stored_answers
+from tests.support.commands import Turn, first_place, stored_answers
 
 
 def test_the_line_has_the_contracts_shape(cli):
@@ -99,8 +99,7 @@ def test_a_short_follow_up_leans_on_the_turn_before(cli):
 def test_what_a_follow_up_adds_outweighs_the_question_before(cli, embeddings, version, followup, line):
     cli.ask(version)
     cli.ask("How do I roll back production?")
-    first = cli.ask(followup, "-c").sources[0]
-    assert (first["page"], first["line"]) == ("rollback.md", line)
+    assert first_place(cli.ask(followup, "-c")) == ("rollback.md", line)
 
 
 def test_recalled_advice_is_checked_against_todays_docs(cli, write, home):

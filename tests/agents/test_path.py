@@ -17,7 +17,7 @@ from docs_assistant.records.reasons import Reason
 from docs_assistant.understanding.interpreter import Interpreter
 from saved_sessions.record import RECALL, ROLLBACK
 from saved_sessions.replay import ReplayModel, calling, saying
-from tests.support.commands import ROOT, Turn, everything_stored, stored_answers
+from tests.support.commands import ROOT, Turn, everything_stored, first_place, stored_answers
 from tests.support.providers import MODELS, Step
 
 GEMINI = ("--model", MODELS["gemini"])
@@ -49,10 +49,6 @@ DIALOGUE = [
     (["no"], "not_forgotten", None),
     (["Forget my version"], "forgotten", None),
 ]
-
-
-def first_place(turn):
-    return next(((each["page"], each["line"]) for each in turn.sources), None)
 
 
 @pytest.fixture(params=["as shipped", "reworded"])

@@ -54,6 +54,10 @@ class Turn(dict):
         return [entry["response"] for entry in self["transcript"] if entry["type"] == "result"][-1]
 
 
+def first_place(turn):
+    return next(((each["page"], each["line"]) for each in turn.sources), None)
+
+
 class Shell:
     def __call__(self, *arguments, stdin=None):
         return self.run(EVERYDAY, [str(each) for each in arguments], stdin)
