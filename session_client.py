@@ -46,6 +46,7 @@ async def run_questions(options: Any, agent: BaseAgent | None = None) -> list[di
     if options.followup is not None:
         checked_message(options.followup, "follow-up")
     async with Resources(settings.load(options, lab=True), show_progress) as resources:
+        await resources.identify()  # in a team's database, the user is the role that connects
         from google.adk.memory import InMemoryMemoryService
         from google.adk.runners import Runner
 

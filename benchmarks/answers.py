@@ -19,7 +19,7 @@ from training import docs_sets, reporting
 
 def masked_lines(resources):
     """How many lines of the docs change when they are indexed, when pasted as a question, and with no docs at hand."""
-    library = resources.library
+    library = resources.docs.every[0]
     library.refresh()
     texts = [decode((library.site.root / page.path).read_bytes()) for page in library.pages()]
     lines = [line for text in texts for line in text.split("\n")]
@@ -33,7 +33,9 @@ def main():
     sets = parser.parse_args().sets
     with scratch_home():
         for label, change in (("all", {}), ("all, by keyword", {"embeddings": "off"})):
-            resources = {each: Resources(replace(settings.load(), pages=each / "pages", **change)) for each in sets}
+            resources = {
+                each: Resources(replace(settings.load().with_pages(each / "pages"), **change)) for each in sets
+            }
             groups = {each.name: asyncio.run(scoring.ask_all(docs_sets.read(each), resources[each])) for each in sets}
             everything = [outcome for group in groups.values() for outcome in group]
             reporting.figures(({} if change else groups) | {label: everything})

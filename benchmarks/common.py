@@ -9,6 +9,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from docs_assistant.warm import control
+
 ROOT = Path(__file__).resolve().parent.parent
 EVERYDAY = [str(Path(sys.executable).with_name("docs-assistant"))]
 LAB = [sys.executable, str(ROOT / "session_client.py")]
@@ -20,6 +22,7 @@ LAB_QUESTION = "I am on docuctl 1.x. How do I roll back production to r41?"
 def scratch_home(warm=False):
     """Commands started inside use a home of their own and the built-in model."""
     with tempfile.TemporaryDirectory() as home:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is compiled
         os.environ.update(DOCS_ASSISTANT_HOME=home, DOCS_ASSISTANT_MODEL="builtin", DOCS_ASSISTANT_WARM=str(int(warm)))
         os.environ.update(DOCS_ASSISTANT_DB=f"{home}/assistant.db", LITELLM_LOCAL_MODEL_COST_MAP="True")
         try:
@@ -48,8 +51,9 @@ def spread(seconds):
 
 
 def wait_until_warm():
-    for _ in range(600):
-        if b"running" in subprocess.run([*EVERYDAY, "warm", "status"], capture_output=True, check=True).stdout:
-            return
-        time.sleep(0.2)
+    """The status of each server, once all have a spare process ready."""
+    for _ in range(1200):
+        if (servers := control.servers()) and all(each.spare for each in servers):
+            return servers
+        time.sleep(0.1)
     sys.exit("The warm server did not start.")

@@ -8,13 +8,12 @@ import statistics
 import subprocess
 import sys
 import time
-from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.common import EVERYDAY, ROOT, scratch_home, spread, timed
 from docs_assistant import settings
 from docs_assistant.agents.resources import Resources
-from docs_assistant.library.query import Question
+from docs_assistant.library.questions.query import Question
 
 SECTIONS, SECTION_WORDS = 4, 45
 
@@ -38,12 +37,12 @@ def generate(folder, count, vocabulary):
 
 def search_seconds(folder, query):
     """All that a command does for a search once it has started: open the index, check the folder, rank."""
-    resources = Resources(replace(settings.load(), pages=folder))
+    resources = Resources(settings.load().with_pages(folder))
     resources.embeddings.encoder()
     started = time.perf_counter()
-    resources.library.refresh()
-    resources.library.consult(Question(query), None)
-    resources.library.close()
+    resources.docs.refresh()
+    resources.docs.every[0].consult(Question(query), None)
+    resources.docs.close()
     return time.perf_counter() - started
 
 

@@ -3,7 +3,7 @@
 Importing the package costs nothing: ADK is loaded when `DatabaseMemoryService` is first used.
 """
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = ["DatabaseMemoryService"]
 
 TYPE_CHECKING = False  # spares every command the import of `typing`

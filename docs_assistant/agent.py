@@ -19,7 +19,7 @@ from docs_assistant.records import names
 
 __all__ = ["APP", "app", "ask", "make_runner", "root_agent", "show"]
 
-_resources = Resources(settings.load())
+_resources = Resources(replace(settings.load(), docs=None))  # as with the lab client, adding a set changes no program
 registry.register(_resources)
 
 APP = names.DOCS

@@ -15,3 +15,11 @@ class InputError(AssistantError, ValueError):
 
 class ModelError(AssistantError):
     """The chat model's provider failed."""
+
+
+def missing_extra(feature: str, extra: str) -> str:
+    """A bare `pip install` would miss the environment that pipx or uv made for the command."""
+    return (
+        f"{feature} needs the {extra} extra. In a clone, run `scripts/setup {extra}` for its .venv, "
+        f'or install ".[{extra}]" again with pipx, uv or pip.'
+    )

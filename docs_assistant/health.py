@@ -10,11 +10,15 @@ from docs_assistant.database.location import claim_file, locate
 from docs_assistant.errors import AssistantError, InputError
 from docs_assistant.inference import weights
 from docs_assistant.inference.embeddings import OFF
+from docs_assistant.library import opening
+from docs_assistant.library.library import Library
 from docs_assistant.memory import schema
+from docs_assistant.memory.migrations import MIGRATIONS
 from docs_assistant.providers import naming, probing
-from docs_assistant.settings import BUILTIN, DEFAULT_EMBEDDINGS, GEMINI_KEYS, Settings
+from docs_assistant.settings import BUILTIN, DEFAULT_EMBEDDINGS, FORK, GEMINI_KEYS, Settings
+from docs_assistant.team import roles
 from docs_assistant.text.masking import mask
-from docs_assistant.text.strings import counted
+from docs_assistant.text.strings import counted, listed
 
 _SHOWN = ("user", "pages", "model", "embeddings", "warm", "timeout")
 
@@ -35,6 +39,8 @@ class Check:
 
 def settings_in_force(settings: Settings) -> list[Setting]:
     values = {name: mask(str(getattr(settings, name))) for name in _SHOWN} | {"db": _database_name(settings)}
+    if sets := [each.name for each in opening.sets_for(settings)]:
+        values = {"docs" if name == "pages" else name: value for name, value in values.items()} | {"docs": listed(sets)}
     values |= {name: "set" for name in (*GEMINI_KEYS, naming.key_variable(settings.model)) if os.environ.get(name)}
     values |= {name: mask(value) for name, value in naming.routing(settings.model).items()}
     return [Setting(name, value, settings.origins.get(name, "environment")) for name, value in values.items()]
@@ -56,6 +62,7 @@ async def run_checks(resources: Resources) -> list[Check]:
         "index": lambda: asyncio.to_thread(_index, resources),
         "embeddings": lambda: asyncio.to_thread(_embeddings, resources),
         "provider": lambda: asyncio.to_thread(probing.probe, resources.settings.model),
+        "start-up": lambda: asyncio.to_thread(_start_up, resources.settings),
     }
     results = []
     for name, check in checks.items():
@@ -79,23 +86,34 @@ async def _database(resources: Resources) -> str:
         if resources.settings.origins["db"] != "default" and not location.path.parent.is_dir():
             claim_file(location.path)  # raises, with the fix
         return "not made yet; the first question makes it"
+    await resources.identify()
     tables = await resources.memory.prepare()
     await resources.memory.database.check_integrity()
     if location.path and location.path.stat().st_mode & 0o077:
         raise AssistantError(f"Other users can read {location}. Run: chmod 600 {location}")
+    notes = [f"format {len(MIGRATIONS)}"]
+    if team := await resources.memory.access():
+        if team.is_owner and (loopholes := await resources.memory.read(roles.loopholes, team.owner)):
+            raise AssistantError(" ".join(loopholes))
+        notes.append("a team's, and you have its owner's rights" if team.is_owner else f"the team of {team.owner}")
     if location.is_postgres and schema.PGVECTOR_TABLE not in tables:
-        return f"format {len(schema.MIGRATIONS)}; no pgvector, so vectors are compared on this machine"
-    return f"format {len(schema.MIGRATIONS)}"
+        notes.append("no pgvector, so vectors are compared on this machine")
+    return "; ".join(notes)
 
 
 def _index(resources: Resources) -> str:
-    library = resources.library
     if not resources.embeddings.folder():  # a check downloads nothing
         resources.embeddings.problem = resources.embeddings.problem or "not downloaded"
+    return ". ".join(map(_state_of, resources.docs.every))
+
+
+def _state_of(library: Library) -> str:
     library.refresh()
+    if library.contents.trouble:
+        raise AssistantError(f"The last refresh of {library.name} failed. {library.contents.trouble}")
     report = library.report()
-    notes = [f"{counted(report.pages, 'page')} of {library.site.product}"]
-    if report.unembedded and not resources.embeddings.problem:
+    notes = [f"{counted(report.pages, 'page')} of {library.name}"]
+    if report.unembedded and not library.embeddings.problem:
         notes.append(f"{counted(report.unembedded, 'passage')} still to embed")
     if report.skipped:
         notes.append(f"{len(report.skipped)} skipped, which `docs-assistant index` lists")
@@ -116,3 +134,14 @@ def _embeddings(resources: Resources) -> str:
         "" if is_fitted else "; nothing was fitted for it, so answers have no confidence and `answered` is less sure"
     )
     return f"{encoder.dimensions} dimensions, on this machine{caveat}"
+
+
+def _start_up(settings: Settings) -> str:
+    if settings.warm:
+        return f"warm, in {settings.warm_mode} mode"
+    if settings.warm_mode == FORK:
+        return "cold, so each question takes seconds. DOCS_ASSISTANT_WARM=1 makes it instant"
+    return (
+        f"cold, so each question takes seconds. To try the warm start, put DOCS_ASSISTANT_WARM=spawn in "
+        f"{settings.folders.config / '.env'}; it has been tested only on Linux"
+    )

@@ -18,7 +18,7 @@ MODEL = "DOCS_ASSISTANT_MODEL"
 
 
 def question_for(resources: Resources) -> str:
-    return f"How do I get started with {resources.library.site.product}?"
+    return f"How do I get started with {resources.docs.every[0].name}?"
 
 
 async def try_out(resources: Resources, model: str, on_event: Callable[[Any], None] | None) -> Answer:

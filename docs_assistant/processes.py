@@ -6,10 +6,8 @@ import sys
 from collections.abc import Mapping
 from contextlib import suppress
 
-_DETACH = """
-import os, runpy, sys
-if os.fork():
-    os._exit(0)
+_RUN_MODULE = """
+import runpy, sys
 source = sys.argv.pop(1)
 if source not in sys.path:
     sys.path.insert(0, source)
@@ -17,13 +15,18 @@ runpy.run_module(sys.argv.pop(1), run_name="__main__")
 """
 
 
+def command_line(module: str, *arguments: str) -> list[str]:
+    """Runs the module from the code that is running now, whatever the working folder holds."""
+    source = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+    return [sys.executable, "-P", "-c", _RUN_MODULE, source, module, *arguments]
+
+
 def start_detached(module: str, *arguments: str, environment: Mapping[str, str] | None = None) -> None:
     """It holds none of the caller's pipes, folders or terminal, so that nothing waits for it."""
-    source = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     null = subprocess.DEVNULL
     with suppress(OSError):  # only speed depends on these processes
         subprocess.run(
-            [sys.executable, "-P", "-c", _DETACH, source, module, *arguments],
+            ["/bin/sh", "-c", '"$@" &', "sh", *command_line(module, *arguments)],
             stdin=null,
             stdout=null,
             stderr=null,

@@ -4,7 +4,7 @@ import getpass
 import os
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from docs_assistant import env_file
@@ -16,7 +16,10 @@ BUILTIN = "builtin"
 DEFAULT_GEMINI = "gemini-3.5-flash"
 DEFAULT_EMBEDDINGS = "ibm-granite/granite-embedding-small-english-r2"
 GEMINI_KEYS = ("GOOGLE_API_KEY", "GEMINI_API_KEY")
+FORK, SPAWN = "fork", "spawn"
 LAB_DB = "learner-sessions.db"
+ROLE = "the database role"
+"""The origin of the user in a team's database."""
 
 _PREFIX = "DOCS_ASSISTANT_"
 _NO = ("0", "false", "no", "off")
@@ -39,13 +42,25 @@ class Settings:
     user: str
     db: str
     pages: Path
+    docs: tuple[str, ...] | None
+    """The added sets to use: empty for all, and None for `pages` alone. That is also used where none is added."""
     model: str
     embeddings: str
     warm: bool
+    warm_mode: str
+    """How the warm server gets its spare processes: `FORK` or `SPAWN`."""
     timeout: float
     folders: Folders
     origins: Mapping[str, str] = field(default_factory=dict)
     """Where each setting, and each variable taken from a `.env`, came from."""
+
+    @property
+    def names_user(self) -> bool:
+        """Whether someone chose `user`, as opposed to its being the login name or the role."""
+        return self.origins.get("user", "default") not in ("default", ROLE)
+
+    def with_pages(self, folder: Path) -> "Settings":
+        return replace(self, pages=folder, docs=None)
 
 
 def quiet_libraries() -> None:
@@ -61,7 +76,7 @@ def env_files(folders: Folders) -> list[Path]:
 def load(flags: object = None, *, lab: bool = False) -> Settings:
     """Read the settings, and export `.env` so that the providers' libraries find their keys.
 
-    `flags` is any object; its `user`, `db`, `pages` and `model` count where it has them.
+    `flags` is any object; its `user`, `db`, `pages`, `docs` and `model` count where it has them.
     """
     quiet_libraries()
     folders = Folders.of(os.environ)
@@ -91,15 +106,21 @@ def load(flags: object = None, *, lab: bool = False) -> Settings:
         return value
 
     has_own_key = any(name in written for name in GEMINI_KEYS)
-    warm_by_default = os.environ.get("CI", "").lower() in ("", *_NO)
+    is_linux = sys.platform == "linux"  # elsewhere forking is unsafe, and the warm server has never been run
+    warm = choose("warm", str(is_linux and os.environ.get("CI", "").lower() in ("", *_NO))).lower()
     model = choose("model", DEFAULT_GEMINI if has_own_key else BUILTIN).strip()
+    pages = Path(os.path.expanduser(choose("pages", str(BUNDLED_PAGES), is_path=True)))
+    docs = tuple(getattr(flags, "docs", None) or ())
+    origins["docs"] = "--docs" if docs else "default"
     return Settings(
         user=checked_id(choose("user", _login_name()), "user"),
         db=choose("db", LAB_DB if lab else str(folders.database), is_path=True),
-        pages=Path(os.path.expanduser(choose("pages", str(BUNDLED_PAGES), is_path=True))),
+        pages=pages,
+        docs=docs if docs or (not lab and origins["pages"] == "default") else None,
         model=model,
         embeddings=choose("embeddings", DEFAULT_EMBEDDINGS),
-        warm=choose("warm", str(warm_by_default)).lower() not in _NO and sys.platform == "linux",
+        warm=warm not in _NO,
+        warm_mode=FORK if is_linux and warm != SPAWN else SPAWN,
         timeout=_seconds(choose("timeout", str(usual_timeout(model)))),
         folders=folders,
         origins=origins,

@@ -8,7 +8,7 @@ import signal
 import sys
 import traceback
 import uuid
-from contextlib import chdir, redirect_stderr, redirect_stdout, suppress
+from contextlib import chdir, closing, redirect_stderr, redirect_stdout, suppress
 
 import pytest
 from hypothesis import settings as hypothesis
@@ -17,9 +17,13 @@ from docs_assistant import notices, settings
 from docs_assistant.cli import launch
 from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.inference.network import Network
+from docs_assistant.library.indexes.origins import Folder
 from docs_assistant.library.library import Library
-from tests.support.commands import ROOT, Processes, Result, Shell, eventually, finish, sql
+from docs_assistant.warm import control
+from tests.support.commands import ROOT, Processes, Result, Shell, finish, sql
 from tests.support.providers import MODELS, Provider
+from tests.support.team import Server, Team
+from tests.support.warm import WISHES, ready_server
 
 hypothesis.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=80)
 hypothesis.load_profile("quick")
@@ -105,7 +109,7 @@ def indexed(write, home):
     """Write pages, and get their indexed library."""
 
     def indexed(files, embeddings=None, folder="acme"):
-        library = Library(write(files, folder), home / "cache", embeddings or Embeddings("off", home))
+        library = Library(Folder(write(files, folder), home / "cache"), embeddings or Embeddings("off", home))
         library.refresh()
         return library
 
@@ -171,6 +175,20 @@ def postgres_without_pgvector(postgres):
     return f"postgresql://{name}:{name}@{postgres.rpartition('@')[2]}"
 
 
+@pytest.fixture
+def server(postgres):
+    """For making roles. No user is named, so that a role can be the user."""
+    del os.environ["DOCS_ASSISTANT_USER"]
+    with closing(Server(postgres)) as made:
+        yield made
+
+
+@pytest.fixture
+def team(server, cli):
+    server.sql("CREATE EXTENSION vector")
+    return Team(server, cli)
+
+
 @pytest.fixture(params=["sqlite", "postgres"])
 def db(request, tmp_path):
     """The conformance suite is every test that asks for this. The commands use it by default."""
@@ -181,23 +199,33 @@ def db(request, tmp_path):
 
 
 @pytest.fixture(scope="module")
-def warm_home(tmp_path_factory):
-    """One server for a whole file of tests. Each test still has a database of its own."""
-    if sys.platform != "linux":
-        pytest.skip("the warm server is for Linux")
-    variables = {"DOCS_ASSISTANT_HOME": str(tmp_path_factory.mktemp("warm")), "DOCS_ASSISTANT_WARM": "1"}
-    yield variables
-    finish(Processes().start("warm", "stop", env=os.environ | variables))
+def warm_homes(tmp_path_factory):
+    """One server of each mode for a whole file of tests. Each test still has a database of its own."""
+    homes = {
+        mode: {"DOCS_ASSISTANT_HOME": str(tmp_path_factory.mktemp(mode)), "DOCS_ASSISTANT_WARM": wish}
+        for mode, wish in WISHES.items()
+    }
+    yield homes
+    for variables in homes.values():
+        finish(Processes().start("warm", "stop", env=os.environ | variables))
 
 
 @pytest.fixture
-def warm(warm_home, tmp_path):
-    os.environ.update(warm_home)
+def mode():
+    """The warm server's, unless a test has a parameter of this name."""
+    return "fork"
+
+
+@pytest.fixture
+def warm(mode, warm_homes, tmp_path):
+    if mode == "fork" and sys.platform != "linux":
+        pytest.skip("the warm server forks only on Linux")
+    os.environ.update(warm_homes[mode])
     os.environ.setdefault("DOCS_ASSISTANT_DB", str(tmp_path / "a.db"))
     shell = Processes()
-    if shell.json("warm", "status")[0]["state"] == "stopped":
+    if not control.servers():
         shell("search", "anything")
-    eventually(lambda: shell.json("warm", "status")[0]["state"] == "running")
+    ready_server()
     return shell
 
 

@@ -13,7 +13,7 @@ from google.adk.sessions import DatabaseSessionService
 from docs_assistant.database import locks
 from docs_assistant.database.core import Database
 from docs_assistant.errors import AssistantError
-from docs_assistant.memory import schema
+from docs_assistant.memory import opening
 from tests.support.commands import as_url, sql
 from tests.support.providers import MODELS, Step
 from tests.support.secrets import noise
@@ -58,15 +58,15 @@ def test_migrations_run_in_order_and_a_failed_one_changes_nothing(cli, db, monke
     cli("memory", "add", "My shell is zsh")
     steps = ["CREATE TABLE later (a INTEGER)", "INSERT INTO later VALUES (1)", "INSERT INTO nowhere VALUES (1)"]
     migrations = [
-        *schema.MIGRATIONS,
+        *opening.MIGRATIONS,
         *(lambda connection, step=step: connection.exec_driver_sql(step) for step in steps),
     ]
-    monkeypatch.setattr(schema, "MIGRATIONS", migrations)
+    monkeypatch.setattr(opening, "MIGRATIONS", migrations)
     cli("memory", "list").refused(1)
-    assert sql(db, "SELECT version FROM assistant_format") == [(1,)]
+    assert sql(db, "SELECT version FROM assistant_format") == [(len(migrations) - 3,)]
     migrations.pop()
     assert cli.facts() == ["My shell is zsh"]
-    assert sql(db, "SELECT version, a FROM assistant_format, later") == [(3, 1)]
+    assert sql(db, "SELECT version, a FROM assistant_format, later") == [(len(migrations), 1)]
 
 
 def test_plain_adk_and_we_open_each_others_databases(cli, db):

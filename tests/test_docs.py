@@ -43,7 +43,7 @@ def test_every_flag_in_the_manual_belongs_to_its_command():
     mentions = []
     for page in {ROOT / "README.md", *ROOT.glob("docs/*.md")} - {REFERENCE}:
         for code in [*re.findall(r"`([^`\n]+)`", page.read_text()), *"".join(blocks(page, "sh")).splitlines()]:
-            line = re.sub(r'"[^"]*"', "", code).rpartition("docs-assistant ")[2]
+            line = re.sub(r'"[^"]*"', "", code).rpartition("docs-assistant ")[2].partition(" | ")[0]
             if command := max((name for name in flags if line.startswith(f"{name} ")), key=len, default=None):
                 mentions += [(page.name, command, flag) for flag in re.findall(r" (--?[a-z][\w-]*)", line)]
     assert len(mentions) > 20
@@ -75,6 +75,12 @@ def test_the_lab_page_does_what_it_says():
     assert Turn(forgotten.lines[0]).status == "not_found"
 
 
+def test_the_readmes_second_process_knows_the_version():
+    *asks, _ = blocks("README.md", "sh")[0].splitlines()
+    _, second = [Processes().lab(*shlex.split(line)[1:]) for line in asks]
+    assert Turn(second.lines[0]).answer in " ".join((ROOT / "README.md").read_text().split())
+
+
 def test_the_readmes_exchange_is_real(cli, embeddings):
     for exchange in blocks("README.md", "console")[0].split("$ docs-assistant ")[1:]:
         command, _, output = exchange.partition("\n")
@@ -86,10 +92,11 @@ def test_the_journal_and_tutor_pages_commands_work(cli):
         assert cli(*shlex.split(line.partition(" > ")[0])[1:]).status == 0, line
 
 
-def test_the_eval_example_passes(cli, tmp_path):
+def test_the_examples_on_your_own_docs_pass(cli, tmp_path):
     (tmp_path / "questions.json").write_text(blocks("docs/your-docs.md", "json")[0])
     (tmp_path / "docs").symlink_to(ROOT / "pages")
-    assert cli(*shlex.split(blocks("docs/your-docs.md", "sh")[0])[1:]).status == 0
+    for line in "".join(blocks("docs/your-docs.md", "sh")).splitlines():
+        assert cli(*shlex.split(line, comments=True)[1:]).status == 0, line
 
 
 def test_the_python_example_runs():
@@ -102,10 +109,8 @@ def test_links_lead_somewhere():
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         for target, anchor in re.findall(r"\]\(([\w./-]+)#?([\w-]*)\)", page.read_text()):
             headings = re.findall(r"^#+ (.+)", (page.parent / target).read_text(), re.MULTILINE)
-            assert not anchor or anchor in [each.lower().replace(" ", "-").replace("'", "") for each in headings], (
-                page,
-                target,
-            )
+            anchors = [re.sub(r"[^\w-]", "", each.lower().replace(" ", "-")) for each in headings]
+            assert not anchor or anchor in anchors, (page, target)
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ import pytest
 
 from benchmarks.gaps import fill
 from docs_assistant.inference.embeddings import Embeddings
-from docs_assistant.library import indexing
-from docs_assistant.library import library as library_module
+from docs_assistant.library.indexes import indexing
+from docs_assistant.library.indexes.origins import Folder
 from docs_assistant.library.library import Library
 from docs_assistant.text.strings import MAX_MESSAGE_BYTES
 from tests.support.commands import Processes, finish
@@ -52,8 +52,10 @@ def slow_library(write, home, monkeypatch):
         return ended.wait() if record.path == "a.rst" else read_page(site, record, *others)
 
     monkeypatch.setattr(indexing, "_read_page", read)
-    monkeypatch.setattr(library_module, "start_detached", lambda *_: None)
-    library = Library(write({"a.rst": "Slow.", "b.md": "# Keys\n\nRotate them."}), home, Embeddings("off", home))
+    monkeypatch.setattr("docs_assistant.library.indexes.origins.start_detached", lambda *_: None)
+    library = Library(
+        Folder(write({"a.rst": "Slow.", "b.md": "# Keys\n\nRotate them."}), home), Embeddings("off", home)
+    )
     yield library, begun
     ended.set()
 

@@ -7,7 +7,7 @@ import signal
 import socket
 import subprocess
 import tempfile
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -28,6 +28,10 @@ def test_options_for_other_clients_are_passed_over(cli, postgres):
     )
     assert cli.ask(QUESTION, "--db", f"{postgres.replace('postgresql:', 'postgres:')}?{options}").status == "answered"
     assert len(cli.json("sessions", "list", "--db", postgres)) == 1
+
+
+def test_a_connect_timeout_of_zero_is_no_limit(cli, postgres):
+    assert cli.ask(QUESTION, "--db", f"{postgres}?connect_timeout=0").status == "answered"
 
 
 @pytest.mark.parametrize(
@@ -59,6 +63,12 @@ def test_a_schema_holds_its_own_data_beside_the_default_one(cli, postgres):
 
 @pytest.fixture
 def pooled(postgres):
+    with pooling(postgres) as url:
+        yield url
+
+
+@contextmanager
+def pooling(postgres):
     """The same database through PgBouncer in transaction mode, which hands out its connections in turn."""
     if not shutil.which("pgbouncer"):
         pytest.skip("no pgbouncer on the PATH")
@@ -100,6 +110,25 @@ def test_everything_works_through_a_transaction_pooler(cli, postgres, pooled, pr
     assert (cli("memory", "forget", "--all").status, cli.facts()) == (0, [])
     assert sql(postgres, f"SELECT count(*) FROM pg_locks l JOIN {HERE} WHERE locktype = 'advisory'") == [(0,)]
     assert "does not know the parameter" in cli("ask", QUESTION, "--db", f"{pooled}?work_mem=4MB").refused()
+
+
+def test_a_member_works_through_a_pooler_in_a_schema(cli, server):
+    owner, dana, schema = server.role("owner"), server.role("dana"), '"Our ""$$\' :team%"'
+    server.sql(f"CREATE EXTENSION vector; CREATE SCHEMA {schema} AUTHORIZATION {owner}")
+    ending = "?schema=Our%20%22$$'%20:team%25"
+    cli.json("team", "init", "--db", owner.url + ending)
+    assert "team add" in cli("ask", QUESTION, "--db", dana.url + ending).refused()
+    cli.json("team", "add", dana, "--db", owner.url + ending)
+    cli.ask("My shell is zsh", "--db", "own.db")
+    with pooling(dana.url) as url:
+        os.environ["DOCS_ASSISTANT_DB"] = url + ending
+        cli.json("copy", url + ending, "--db", "own.db")
+        assert cli.ask("Our cluster is called bluebird. Is there a Terraform provider?")["user_id"] == dana
+        assert "zsh" in cli.ask("Which shell do I use?").answer
+        assert len(cli.json("gaps")) == 1
+        cli.tool("journal", "add_team_bookmark", "--name", "Status", "--url", "https://status.example.com")
+        assert cli.json("erase", "--yes")[0]["sessions"] == 4
+    assert server.sql(f"SELECT count(*) FROM {schema}.events") == [(0,)]
 
 
 def test_a_turn_waits_for_the_commit_of_a_killed_one(cli, postgres):

@@ -3,7 +3,6 @@
 Each SET is a folder with pages/ and questions.json. The sets and questions in training/sets are always added.
 """
 
-import argparse
 import asyncio
 from dataclasses import replace
 from pathlib import Path
@@ -13,31 +12,25 @@ from docs_assistant.agents.resources import Resources
 from docs_assistant.evaluation import scoring
 from docs_assistant.evaluation.scoring import Outcome
 from docs_assistant.inference import weights
-from docs_assistant.inference.embeddings import OFF
-from docs_assistant.library.query import Question
-from docs_assistant.library.shortlist import Shortlist
+from docs_assistant.library.questions.query import Question
+from docs_assistant.library.retrieval.shortlist import Shortlist
 from training import docs_sets, fitting, reporting
 from training.docs_sets import DocsSet
 from training.fitting import Example
+from training.options import embeddings_for, parser_for
 
 
 def main(arguments: list[str] | None = None) -> None:
-    parser = argparse.ArgumentParser(prog="python -m training.answers", description=__doc__)
+    parser = parser_for("answers", __doc__)
     parser.add_argument("sets", metavar="SET", nargs="*", type=Path)
-    parser.add_argument("--keywords", action="store_true", help="fit the weights for search by keyword alone")
-    parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--output", type=Path, help="default: the shipped file, in docs_assistant/inference/weights")
     parser.add_argument("--no-report", action="store_true", help="only fit")
     options = parser.parse_args(arguments)
 
-    model = OFF if options.keywords else settings.DEFAULT_EMBEDDINGS
-    chosen = replace(settings.load(), model=settings.BUILTIN, embeddings=model)
+    embeddings, name = embeddings_for(options)
+    identity = encoder.identity if (encoder := embeddings.encoder()) else ""
+    chosen = replace(settings.load(), model=settings.BUILTIN, embeddings=embeddings.name)
     sets = docs_sets.load(options.sets)
-    resources = {each.name: Resources(replace(chosen, pages=each.pages)) for each in sets}
-    encoder = resources[sets[0].name].embeddings.encoder()
-    if not (encoder or options.keywords):
-        parser.exit(1, "The default encoder is not available, so its weights cannot be fitted.\n")
-    name, identity = (model, encoder.identity) if encoder else (weights.KEYWORDS, "")
+    resources = {each.name: Resources(chosen.with_pages(each.pages)) for each in sets}
     examples = {each.name: _examples(each, resources[each.name]) for each in sets}
 
     def fit_without(left_out: str | None) -> weights.Fit:
@@ -60,7 +53,7 @@ def main(arguments: list[str] | None = None) -> None:
 
 
 def _examples(docs: DocsSet, resources: Resources) -> list[Example]:
-    library, examples = resources.library, []
+    library, examples = resources.docs.every[0], []
     library.complete_in_foreground()
     for each in docs.questions:
         with library.evidence(Question(each.question)) as evidence:

@@ -9,10 +9,11 @@ from numpy.typing import NDArray
 
 from docs_assistant.evaluation.questions import LabelledQuestion
 from docs_assistant.inference.weights import Chance, Features, Fit
-from docs_assistant.library import finding, quoting, search
 from docs_assistant.library.features import answers, passages, units
-from docs_assistant.library.passages import Passage
-from docs_assistant.library.shortlist import Shortlist
+from docs_assistant.library.quotes import quoting
+from docs_assistant.library.retrieval.shortlist import Shortlist
+from docs_assistant.library.scoring import finding, search
+from docs_assistant.library.splitting.passages import Passage
 from training.regression import Array, Choice, logistic_weights, softmax_weights
 
 PENALTY = 8.0

@@ -8,9 +8,10 @@ from docs_assistant.inference import weights
 from docs_assistant.inference.embeddings import OFF, Embeddings
 
 
-def parser_for(module: str, description: str | None) -> ArgumentParser:
+def parser_for(module: str, description: str | None, *, uses_encoder: bool = True) -> ArgumentParser:
     parser = ArgumentParser(prog=f"python -m training.{module}", description=description)
-    parser.add_argument("--keywords", action="store_true", help="fit the weights that need no encoder")
+    if uses_encoder:
+        parser.add_argument("--keywords", action="store_true", help="fit the weights that need no encoder")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--output", type=Path, help="default: the shipped file, in docs_assistant/inference/weights")
     return parser

@@ -23,7 +23,7 @@ def softmax_weights(choices: list[Choice], penalty: float, seed: int) -> Array:
     """Makes it as likely as can be that a right row is chosen. That has local optima, so the start is seeded."""
     choices = [each for each in choices if each.is_right.any() and not each.is_right.all()]
     rows = np.concatenate([each.features - each.features.mean(axis=0) for each in choices])
-    spread = _spread(rows)
+    spread = spread_of(rows)
     rows, is_right = rows / spread, np.concatenate([each.is_right for each in choices])
     sizes, counts = np.array([len(each.is_right) for each in choices]), np.array([each.weight for each in choices])
     starts = np.cumsum(sizes) - sizes
@@ -41,7 +41,7 @@ def softmax_weights(choices: list[Choice], penalty: float, seed: int) -> Array:
 
 def logistic_weights(rows: Array, is_true: NDArray[np.bool_], penalty: float) -> tuple[Array, float]:
     """The weights and the bias."""
-    mean, spread = rows.mean(axis=0), _spread(rows)
+    mean, spread = rows.mean(axis=0), spread_of(rows)
     standard = (rows - mean) / spread
 
     def loss(values: Array) -> tuple[float, Array]:
@@ -54,6 +54,7 @@ def logistic_weights(rows: Array, is_true: NDArray[np.bool_], penalty: float) ->
     return found[1:] / spread, float(found[0] - (found[1:] / spread) @ mean)
 
 
-def _spread(rows: Array) -> Array:
+def spread_of(rows: Array) -> Array:
+    """Of each column, and 1 for one that never varies."""
     spread = rows.std(axis=0)
     return np.where(spread > 1e-9, spread, 1.0)

@@ -16,7 +16,7 @@ from docs_assistant.agents.plugins.outcome import OutcomePlugin
 from docs_assistant.agents.plugins.remembering import RememberingPlugin
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.sessions import SessionStore
-from docs_assistant.errors import InputError
+from docs_assistant.errors import InputError, missing_extra
 from docs_assistant.records import names
 from docs_assistant.text.masking import mask
 from docs_assistant.text.strings import one_line
@@ -58,9 +58,7 @@ def lasting_memory_service(choice: str, resources: Resources) -> BaseMemoryServi
         )
     except (ValueError, ImportError, OSError) as error:
         if isinstance(error, ImportError) and choice.startswith(("agentengine:", "rag:")):
-            raise InputError(
-                f'--memory {mask(choice)} needs the vertex extra. In the checkout, run: pip install ".[vertex]"'
-            ) from error
+            raise InputError(missing_extra(f"--memory {mask(choice)}", "vertex")) from error
         raise InputError(f"Cannot use --memory {mask(choice)}: {one_line(str(error))}") from error
     if service is None:
         raise InputError(

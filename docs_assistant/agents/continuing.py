@@ -41,7 +41,9 @@ async def _goes_on(resources: Resources, session: adk.StoredSession, message: st
     is_waiting = state.get(names.STATUS) == Status.NEEDS_VERSION or state.get(names.REASON) in _OPEN_ENDED
     if not (is_recent or is_waiting or state.get(names.SOURCES)):
         return False
-    product = resources.library.site.product if session.app == names.DOCS else ""
+    product = (resources.docs.named_in(message) or resources.docs.every)[0].name if session.app == names.DOCS else ""
+    if state.get(names.REASON) == Reason.TWO_PRODUCTS and message.strip(" .!?").lower() == product.lower():
+        return True
     if is_waiting and syntax.version_in(message, product):
         return True
-    return await asyncio.to_thread(resources.interpreter.leans_back, message, product)
+    return await asyncio.to_thread(resources.interpreter.leans_back, message, product, is_recent=is_recent)

@@ -8,6 +8,7 @@ from google.adk.events import Event, get_active_events
 from google.adk.sessions.base_session_service import GetSessionConfig
 
 from docs_assistant.agents.events import answer_in, is_reply, piped_text, typed_text
+from docs_assistant.records import names
 from docs_assistant.records.answer import Answer
 
 _EXCHANGES = 10
@@ -26,6 +27,13 @@ class Exchange:
     answer: Answer | None = None
     """None if the turn never ended, or another program held it."""
     changed_state: set[str] = field(default_factory=set)
+    is_off_the_record: bool = False
+
+    @property
+    def unsigned_reply(self) -> str:
+        """For passing on. A copy of a verified answer's signature would be out of the reach of `erase`."""
+        verified = self.answer and self.answer.verified
+        return self.reply.replace(names.signed(verified.added_by), names.signed("")) if verified else self.reply
 
 
 def latest_exchanges(events: list[Event]) -> list[Exchange]:
@@ -42,6 +50,7 @@ def latest_exchanges(events: list[Event]) -> list[Exchange]:
             exchanges[-1].reply = typed_text(event.content) or exchanges[-1].reply
             exchanges[-1].answer = answer_in(event) or exchanges[-1].answer
         exchanges[-1].changed_state |= event.actions.state_delta.keys()
+        exchanges[-1].is_off_the_record |= bool((event.custom_metadata or {}).get(names.OFF_THE_RECORD))
     return exchanges
 
 

@@ -48,7 +48,8 @@ def _of_turn(
         ):
             continue
         if event.author == "user":
-            role, (text, stated) = "user", (text, []) if kind is Kind.COMMAND else _told(text, turn, ending, read)
+            role = "user"
+            text, stated = (text, []) if kind is Kind.COMMAND else _told(text, turn, ending, read)
             is_worth_keeping = bool(stated) or (bool(text) and kind not in (Kind.RECALL, Kind.FORGETTING))
         else:
             role, stated = event.content.role or "model", []

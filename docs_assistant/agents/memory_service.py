@@ -39,6 +39,7 @@ class DatabaseMemoryService(BaseMemoryService):
     """Memory that lasts, in SQLite or PostgreSQL, beside ADK's sessions or alone. It needs no chat model.
 
     `embeddings` is a model on the hub, a local folder, or "off". It defaults to `DOCS_ASSISTANT_EMBEDDINGS`.
+    Connected as a member of a team, it raises a `ValueError` for any `user_id` but that role's name.
     """
 
     def __init__(self, db_url: str, *, embeddings: str | None = None) -> None:
@@ -66,7 +67,7 @@ class DatabaseMemoryService(BaseMemoryService):
             return self._interpreter.interpret(mask(repair(message[:_READ_CHARS])), situation)
 
         metadata = plain(custom_metadata or {})
-        owner, session_id = _checked(app_name, user_id), repair(session_id or "")
+        owner, session_id = await self._checked(app_name, user_id), repair(session_id or "")
         known = await self._memory.known_episodes(*owner, [episode_id(session_id, each.id) for each in events])
         found = await asyncio.to_thread(memorable.episodes, events, session_id, metadata, read, known)
         if found and (shift := _clock_error(max(each.at for each, _ in found), await self._memory.now(user_id))):
@@ -88,18 +89,24 @@ class DatabaseMemoryService(BaseMemoryService):
                 made_at = datetime.fromisoformat(entry.timestamp or "").timestamp()
             metadata = plain({**(custom_metadata or {}), **entry.custom_metadata})
             source = Source("api", made_at, metadata=metadata, id=repair(entry.id or ""))
-            await self._memory.add_fact(*_checked(app_name, user_id), typed_text(entry.content), source, MAX_CHARS)
+            owner = await self._checked(app_name, user_id)
+            await self._memory.add_fact(*owner, typed_text(entry.content), source, MAX_CHARS)
 
     async def search_memory(self, *, app_name: str, user_id: str, query: str) -> SearchMemoryResponse:
         """At most 10 entries, best first."""
-        found = await self._memory.search(*_checked(app_name, user_id), query)
+        found = await self._memory.search(*await self._checked(app_name, user_id), query)
         return SearchMemoryResponse(memories=[entry_of(each) for each in found])
 
     async def delete_memory(self, *, app_name: str, user_id: str, memory_id: str | None = None) -> None:
         """Forgets the entry with this id, and blanks it in the sessions of the same database."""
         if memory_id:
-            app, user = _checked(app_name, user_id)
+            app, user = await self._checked(app_name, user_id)
             await self._memory.forget(user, [app], forgetting.Request(ids=[repair(memory_id)]))
+
+    async def _checked(self, app: str, user: str) -> tuple[str, str]:
+        owner = checked_id(app, "app"), checked_id(user, "user")
+        await self._memory.check_user(user)
+        return owner
 
     async def close(self) -> None:
         await self._memory.database.close()
@@ -120,10 +127,6 @@ class SharedMemoryService(DatabaseMemoryService):
 
 def lasting_memory(service: BaseMemoryService | None) -> Memory | None:
     return service._memory if isinstance(service, DatabaseMemoryService) else None
-
-
-def _checked(app: str, user: str) -> tuple[str, str]:
-    return checked_id(app, "app"), checked_id(user, "user")
 
 
 def _clock_error(newest: float, now: float) -> float:

@@ -3,12 +3,12 @@
 import asyncio
 from typing import Any
 
-from google.adk.tools.function_tool import FunctionTool
 from google.adk.tools.load_memory_tool import LoadMemoryResponse
 from google.adk.tools.load_memory_tool import load_memory as adks_load_memory
 from google.adk.tools.tool_context import ToolContext
 
-from docs_assistant.agents.beginning import TurnStarter, TurnTool
+from docs_assistant.agents.beginning import TurnStarter, TurnTool, TypedTool
+from docs_assistant.agents.builtin import Call
 from docs_assistant.agents.forgetting.tool import forget
 from docs_assistant.agents.turn import Turn
 from docs_assistant.errors import InputError
@@ -20,7 +20,7 @@ from docs_assistant.understanding.interpretation import Intent
 
 
 async def load_memory(query: str, tool_context: ToolContext) -> LoadMemoryResponse:
-    """Search earlier conversations and journal notes, when the user refers to one.
+    """Search earlier conversations and journal notes, the team's too, when the user refers to one.
 
     If a memory is out_of_date, say so and give what the docs say now.
     """
@@ -49,9 +49,14 @@ async def remember(fact: str, tool_context: ToolContext) -> dict[str, Any]:
     return {"id": kept.id, "remembered": kept.text}
 
 
-def tools(starter: TurnStarter) -> list[FunctionTool]:
+def remembering(fact: str) -> Call:
+    """The call for a request to remember, whose words are cut from the middle of a sentence."""
+    return Call(remember.__name__, {"fact": fact[0].upper() + fact[1:]})
+
+
+def tools(starter: TurnStarter) -> list[TypedTool]:
     return [
-        FunctionTool(load_memory),  # ADK's ready-made tool would speak of itself in the instruction, offered or not
+        TypedTool(load_memory),  # ADK's ready-made tool would speak of itself in the instruction, offered or not
         TurnTool(remember, starter, lambda turn: turn.may_remember),
         TurnTool(forget, starter, lambda turn: turn.memory and not turn.forgetting),
     ]

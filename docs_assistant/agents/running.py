@@ -13,6 +13,7 @@ from google.adk.sessions import BaseSessionService, Session
 from google.adk.sessions.base_session_service import GetSessionConfig
 from google.genai import types
 
+from docs_assistant.agents import authors
 from docs_assistant.agents.chat.asking import MAX_REQUESTS
 from docs_assistant.agents.events import answer_in, plain, transcript, typed_text
 from docs_assistant.agents.plugins import outcome
@@ -73,6 +74,9 @@ async def run_turn(
         custom_metadata={names.OFF_THE_RECORD: True} if off_the_record else None,
     )
     is_new = session_id is None
+    database = runner.session_service.database if isinstance(runner.session_service, SessionStore) else None
+    if isinstance(runner.session_service, SessionStore) and runner.app_name == names.DOCS:
+        runner.session_service.memory.embeddings.anticipate(queries=[parts[0].strip()])  # while the session opens
     async with _taking_turn(runner, user, session_id) as session:
         on_session(session.id)
         opening = outcome.opening_state(runner.agent, session.state)
@@ -82,7 +86,8 @@ async def run_turn(
         events = []
         try:
             async with aclosing(stream):
-                async for event in stream:
+                async for as_stored in stream:
+                    event = await authors.in_event(database, as_stored) if database else as_stored
                     if not event.partial:
                         events.append(event)
                     if on_event:
@@ -96,6 +101,7 @@ async def run_turn(
         stored = await _state_only(runner, user, session.id)
     if stored is None:
         raise AssistantError("The session was deleted while the turn was running. Ask again.")
+    stored.state = await authors.in_state(database, stored.state) if database else stored.state
     if stored.state.get(names.STATUS) == Status.TRUNCATED:
         notice("The model's reply was cut short, blocked or empty, so it is no whole answer. Ask a narrower question.")
     return FinishedTurn(stored, events)

@@ -7,6 +7,7 @@ from typing import Any
 from google.adk.events import Event
 from google.adk.platform.time import set_time_provider
 from google.adk.sessions import DatabaseSessionService, Session
+from google.adk.sessions.base_session_service import GetSessionConfig, ListSessionsResponse
 
 from docs_assistant.database import adk
 from docs_assistant.memory import clock
@@ -17,13 +18,14 @@ class SessionStore(DatabaseSessionService):
     def __init__(self, memory: Memory) -> None:
         super().__init__(db_engine=memory.database.engine)
         self.database = memory.database
-        self._memory = memory
+        self.memory = memory
         self._is_prepared = False
+        self._clock = clock.Follower(memory.now)
 
     async def prepare_tables(self) -> None:
         """ADK calls this before each operation. It finds its tables made, and so cannot race to make them."""
         if not self._is_prepared:
-            await self._memory.prepare()
+            await self.memory.prepare()
             await adk.prepare(self.database)
             await super().prepare_tables()
             self._is_prepared = True
@@ -31,15 +33,31 @@ class SessionStore(DatabaseSessionService):
     async def create_session(
         self, *, app_name: str, user_id: str, state: dict[str, Any] | None = None, session_id: str | None = None
     ) -> Session:
-        now, context = await self._memory.now(user_id), copy_context()
+        await self.memory.check_user(user_id)
+        now, context = await self._clock.read(user_id), copy_context()
         context.run(set_time_provider, lambda: now)
         creating = super().create_session(app_name=app_name, user_id=user_id, state=state, session_id=session_id)
         return await asyncio.create_task(creating, context=context)
 
+    async def get_session(
+        self, *, app_name: str, user_id: str, session_id: str, config: GetSessionConfig | None = None
+    ) -> Session | None:
+        await self.memory.check_user(user_id)
+        return await super().get_session(app_name=app_name, user_id=user_id, session_id=session_id, config=config)
+
+    async def list_sessions(self, *, app_name: str, user_id: str | None = None) -> ListSessionsResponse:
+        if user_id is not None:
+            await self.memory.check_user(user_id)
+        return await super().list_sessions(app_name=app_name, user_id=user_id)
+
+    async def delete_session(self, app_name: str, user_id: str, session_id: str) -> None:
+        await self.memory.check_user(user_id)
+        await super().delete_session(app_name, user_id, session_id)
+
     async def append_event(self, session: Session, event: Event) -> Event:
         """History is ordered by time, so no client's clock may give it."""
         if not event.partial:
-            now = await self._memory.now(session.user_id)
+            now = await self._clock.estimate(session.user_id)
             event.timestamp = max(now, session.last_update_time + clock.TICK_SECONDS)
         return await super().append_event(session, event)
 

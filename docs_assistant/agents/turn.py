@@ -37,6 +37,7 @@ class Turn:
     resources: Resources
     app: str
     user: str
+    session_id: str
     invocation_id: str
     message: str
     message_id: str
@@ -48,8 +49,12 @@ class Turn:
     """The session's. What a tool writes shows here at once."""
     memory: Memory | None
     """Lasting memory, if the Runner has ours."""
+    store: Memory | None
+    """The database with what the team shares, if the Runner has its sessions or its memory in ours."""
+    is_off_the_record: bool
+    """As with `--no-remember`."""
     may_remember: bool
-    """Whether anything of this turn may go there, which `--no-remember` forbids."""
+    """Whether anything of this turn may go into lasting memory."""
     is_remembered: bool
     """Whether the whole turn will go there when it ends."""
     interpretation: Interpretation = field(init=False)
@@ -80,6 +85,9 @@ class Turn:
         turn = cls.find(context)
         assert turn is not None  # an agent's first callback begins it, and so does each `TurnTool`
         return turn
+
+    async def prepare(self) -> None:
+        """Fetch from the stores what `understand` needs."""
 
     def understand(self) -> None:
         """Read the message, once. This blocks."""
@@ -132,8 +140,18 @@ class Turn:
         return None
 
     @property
-    def version_key(self) -> str:
-        return ""
+    def version_keys(self) -> list[str]:
+        """Where state may have that."""
+        return []
+
+    @property
+    def all_version_keys(self) -> list[str]:
+        """Likewise for every product."""
+        return []
+
+    def other_versions_in(self, request: str) -> dict[str, list[str]]:
+        """The further products whose saved versions a request to forget means, each with its keys."""
+        return {}
 
     @property
     def besides_forgetting(self) -> str:
@@ -143,6 +161,10 @@ class Turn:
     def is_for_the_docs(self, request: str) -> bool:
         """Whether what sounds like a request to forget is about something that the product does. This blocks."""
         return False
+
+    def product_in(self, request: str) -> str:
+        """The turn's product, if the request names it."""
+        return ""
 
     def complete(self, answer: Answer) -> Answer:
         """Add what the turn knows to an answer, whichever model it came from."""

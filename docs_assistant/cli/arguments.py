@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 
 from docs_assistant import __version__
+from docs_assistant.cli import answers_arguments, docs_arguments, membership_arguments
 from docs_assistant.cli.flags import Parser, add_continuing, add_flags, count
 
 TYPE_CHECKING = False
@@ -16,8 +17,17 @@ if TYPE_CHECKING:
 
 _TURN = "user db pages model json"
 _STORED = "user db agent json"
-_READING = ("list", "show", "search", "export", "gaps")
+_READING = ("list", "show", "search", "export", "gaps", "changes")
 _REMOVING = ("forget", "prune", "delete", "unset")
+
+
+class _Choosing(Parser):
+    """Takes a command or an action. Left to itself, argparse would take an early flag's value for that name."""
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        if args and args[0].startswith("-") and args[0] not in ("-h", "--help", "--version"):
+            self.error(f"{args[0].partition('=')[0]} must follow the whole command")
+        return super().parse_known_args(args, namespace)
 
 
 class _Unbuilt:
@@ -30,11 +40,11 @@ class _Unbuilt:
 def build(only: str | None = None) -> argparse.ArgumentParser:
     """`only` is the first argument of the command line."""
 
-    def parser_class(**options: Any) -> Any:
+    def parser_class(kind: type[Parser] = Parser, **options: Any) -> Any:
         is_wanted = only is None or options["prog"] == f"docs-assistant {only}"
-        return Parser(**options) if is_wanted else _Unbuilt()
+        return kind(**options) if is_wanted else _Unbuilt()
 
-    parser = Parser(
+    parser = _Choosing(
         prog="docs-assistant",
         description="Answers from your team's docs, for the version you run, and remembers you.",
         example='docs-assistant ask "How do I deploy?" --pages ./docs',
@@ -44,14 +54,19 @@ def build(only: str | None = None) -> argparse.ArgumentParser:
     add = _adder(commands, "docs-assistant")
 
     def group(name: str, summary: str, example: str) -> Adder:
-        own = commands.add_parser(name, help=summary, description=summary, example=f"docs-assistant {name} {example}")
-        return _adder(own.add_subparsers(metavar="ACTION", required=True, title="actions"), f"docs-assistant {name}")
+        prog = f"docs-assistant {name}"
+        own = commands.add_parser(name, kind=_Choosing, help=summary, description=summary, example=f"{prog} {example}")
+        return _adder(own.add_subparsers(metavar="ACTION", required=True, title="actions", parser_class=Parser), prog)
 
     _asking(add)
-    _docs(add)
+    docs_arguments.reading(add)
+    answers_arguments.feedback(add)
+    answers_arguments.answers(group("answers", "Keep the answers that the team has verified.", "list"))
+    docs_arguments.sets(group("docs", "Add a team's docs: folders, git repositories and sites.", "list"))
     _sessions(group("sessions", "Look back at stored conversations.", "list"))
     _state(group("state", "See and remove what the agents keep as state.", "show"))
     _memory(group("memory", "See, add to and forget what is remembered.", "list"))
+    membership_arguments.team(group("team", "Share a PostgreSQL database, as its owner.", "list"))
     _upkeep(add)
     warm = group("warm", "The background server that makes commands start fast.", "status")
     warm("status", "upkeep.warm_status", "Say whether the server is running.", "", "json")
@@ -91,52 +106,6 @@ def _asking(add: Adder) -> None:
         add_continuing(tool)
         tool.add_argument("tool", metavar="TOOL", nargs="?", help="leave it out to list the tools")
         tool.add_argument("arguments", metavar="--ARG VALUE", nargs=argparse.REMAINDER, help="the tool's arguments")
-
-
-def _docs(add: Adder) -> None:
-    search = add(
-        "search", "docs.search", "Show the passages that match best.", '"proxy settings" -n 3', "user db pages json"
-    )
-    search.add_argument("query", metavar="QUERY")
-    search.add_argument("-n", type=count, default=5, metavar="N", help="how many (default: 5)")
-    search.add_argument("--docs-version", metavar="V", help="only this version's passages (default: your saved one)")
-    show = add("show", "showing.show", "Show the whole section behind a source.", "2", "user db pages json")
-    show.add_argument(
-        "source",
-        metavar="N|PAGE[:LINE]",
-        nargs="?",
-        default="1",
-        help="a source of the last answer (default: 1), or a place in the docs",
-    )
-    add(
-        "index",
-        "docs.index",
-        "Index the docs folder completely, and list what was skipped.",
-        "--pages ./docs",
-        "user db pages json",
-    )
-    score = add(
-        "eval",
-        "evaluating.evaluate",
-        "Score the docs against a questions file.",
-        "questions.json --fail-under 80",
-        "user db pages model json",
-    )
-    score.add_argument("questions", metavar="QUESTIONS_FILE")
-    score.add_argument(
-        "--fail-under",
-        action="append",
-        default=[],
-        metavar="[METRIC=]PERCENT",
-        help="exit 1 below this; a bare number is for hit@3",
-    )
-    add(
-        "gaps",
-        "docs.gaps",
-        "List the questions that the docs did not answer, most asked first.",
-        "",
-        "user db pages json",
-    )
 
 
 def _sessions(add: Adder) -> None:

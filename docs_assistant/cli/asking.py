@@ -1,4 +1,4 @@
-"""`ask`, and the journal's and tutor's tools as commands."""
+"""`ask`, `feedback`, and the journal's and tutor's tools as commands."""
 
 import os
 import select
@@ -41,6 +41,24 @@ def call_tool(options: Namespace, resources: Resources) -> None:
     message = toolbox.command(options.tool, toolbox.arguments_of(options))
     modelless = Resources(replace(resources.settings, model=BUILTIN), resources.progress)
     running.run_async(_say(options, modelless, message, ""))
+
+
+async def feedback(options: Namespace, resources: Resources) -> None:
+    """A turn in the session of the last answer, with the docs that gave it. It needs no chat model."""
+    from docs_assistant.agents.corrections.asking import last_asked
+    from docs_assistant.cli import showing
+
+    if not resources.has_database:
+        raise InputError(f"There is no database at {resources.settings.db}. Ask a question first, or check --db.")
+    asked = await last_asked(resources.memory, resources.settings.user, options.session)
+    settings = replace(showing.settings_for(asked.answers[0], resources), model=BUILTIN)
+    async with Resources(settings, resources.progress) as modelless:
+        if not modelless.docs.get(product := asked.answers[-1].product):
+            raise InputError(f"The last answer is from the {product} docs. Name them with --pages or --docs.")
+        from docs_assistant.cli.conversation import Conversation  # loads ADK
+
+        conversation = Conversation(modelless, "docs", asked.session_id, options.json)
+        await conversation.say(f"/{options.verdict} {options.comment}")
 
 
 async def _say(options: Namespace, resources: Resources, text: str, piped: str) -> None:

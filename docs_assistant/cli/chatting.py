@@ -1,21 +1,24 @@
 """`chat`: several turns in one process."""
 
 import asyncio
+import re
 import sys
 from argparse import Namespace
 from collections.abc import Callable, Coroutine, Iterator
 from typing import Any
 
+from docs_assistant import wording
 from docs_assistant.agents import toolbox
 from docs_assistant.agents.continuing import choose_session
 from docs_assistant.agents.resources import Resources
-from docs_assistant.cli import console, memory, running, sessions, showing, state
+from docs_assistant.cli import answers, console, memory, running, sessions, showing, state
 from docs_assistant.cli.conversation import Conversation
 from docs_assistant.database import adk
 from docs_assistant.errors import AssistantError, InputError
 from docs_assistant.memory.sessions import find as find_session
 from docs_assistant.memory.sessions import past_messages
 from docs_assistant.records import names
+from docs_assistant.records.answer import Citation
 from docs_assistant.text.strings import decode
 
 _HELP = """\
@@ -27,6 +30,8 @@ _HELP = """\
 /forget TEXT    forget a fact by its id, or all that holds this text
 /sources        show what the last reply rests on
 /show [N]       show the whole section behind one of those
+/wrong [WHY]    report the last answer to the team, and get the next best; /right too
+/verify ANSWER  give the team the right one: a source's number, PAGE:LINE or your own text
 /help           show this
 /quit           leave (Ctrl-D too); Ctrl-C only stops a reply"""
 _HISTORY_SESSIONS = 30
@@ -81,6 +86,7 @@ class _Chat:
         self._user = resources.settings.user
         self._json: bool = options.json
         self._conversation = Conversation(resources, self.agent, session_id, options.json)
+        self._conversation.is_chat = True
         self._toolbox = toolbox.of_agent(self.agent) if self.agent != "docs" else None
 
     async def handle(self, line: str) -> None:
@@ -96,6 +102,9 @@ class _Chat:
             "/show": self._show,
             "/help": self._help,
         }
+        if self.app == names.DOCS:
+            commands |= dict.fromkeys(("/wrong", "/right"), lambda _: self._conversation.say(line))
+            commands["/verify"] = self._verify
         if command := commands.get("/new" if line.lower() == "new" else name):
             await command(rest.strip())
         elif self._toolbox and line.startswith("/"):
@@ -134,12 +143,28 @@ class _Chat:
             stored = await self.resources.memory.read(
                 adk.read_state, adk.StateRow.of_session(self.app, self._user, session_id)
             )
-        lines = [f"{each['page']}:{each['line']}  {each['heading']}" for each in stored.get(names.SOURCES, [])]
+        is_of_set = bool(self.resources.docs.every[0].origin.name)
+        sources = [Citation(**each, is_of_set=is_of_set and "docs" in each) for each in stored.get(names.SOURCES, [])]
+        lines = [f"{wording.place(each)}  {each.heading}  {each.url}".rstrip() for each in sources]
         console.say("\n".join(lines) or "The last reply rests on no passage.")
 
     async def _show(self, source: str) -> None:
         session = self._conversation.session_id if self.app == names.DOCS else None
         await showing.show(self._options(source=source or "1", session=session), self.resources)
+
+    async def _verify(self, answer: str) -> None:
+        if not answer or not (session := self._conversation.session_id):
+            raise InputError("After an answer, type /verify N for its Nth source, /verify PAGE:LINE or /verify TEXT.")
+        pieces = re.findall(r"(?:\[[^]]+\] )?[^\s,]+", answer)
+        are_sources = pieces and all(map(self._is_source, pieces))
+        given = {"source": pieces, "text": []} if are_sources else {"source": [], "text": [answer]}
+        await answers.add(self._options(question=None, docs_version=None, session=session, **given), self.resources)
+
+    def _is_source(self, piece: str) -> bool:
+        """A page without its line is one too, so that it is refused and does not become the answer."""
+        if re.fullmatch(r"(?:(?:\[.+\] )?\S+\.\w+:)?[0-9]+", piece) and "://" not in piece:
+            return True
+        return "." in piece and any(each.has_page(piece) for each in self.resources.docs)
 
     async def _help(self, _: str) -> None:
         console.say(_HELP + (f"\n\n{self._toolbox.listing().replace('`', '')}" if self._toolbox else ""))

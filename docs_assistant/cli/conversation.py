@@ -7,7 +7,7 @@ from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.running import run_turn
 from docs_assistant.cli import console, views
 from docs_assistant.errors import InputError, ModelError
-from docs_assistant.library.query import Question
+from docs_assistant.library.questions.query import Question
 from docs_assistant.records import names
 from docs_assistant.records.reasons import Reason
 
@@ -16,6 +16,7 @@ class Conversation:
     def __init__(self, resources: Resources, agent: str, session_id: str | None, as_json: bool) -> None:
         self.resources = resources
         self.session_id = session_id
+        self.is_chat = False
         self._as_json = as_json
         resources.has_text_view = not as_json
         memory = apps.lasting_memory_service("database", resources)
@@ -52,9 +53,13 @@ class Conversation:
             console.emit(turn.as_dict())
         elif turn.answer:
             view.sources(turn.answer)
+            view.next_steps(turn.answer, in_chat=self.is_chat)
 
     async def _offer_passages(self, question: str, piped: str) -> None:
-        finding = await asyncio.to_thread(self.resources.library.consult, Question(question, piped), None)
-        if finding.reason is not Reason.NO_MATCH:
+        asked, asker = Question(question, piped), await self.resources.asker(self.resources.settings.user)
+        library = (await asyncio.to_thread(self.resources.docs.choose, asked, asker))[0].library
+        finding = await asyncio.to_thread(library.consult, asked, asker.version_of(library))
+        fitting = [each for each in finding.candidates if not each.is_overridden]
+        if fitting and finding.reason is not Reason.NO_MATCH:
             console.say("The model did not answer. These are only the closest passages:\n")
-            views.passages(each.passage for each in finding.candidates[:3])
+            views.passages((each.passage for each in fitting[:3]), self.resources.docs)

@@ -9,7 +9,10 @@ from importlib import import_module
 from docs_assistant import settings
 from docs_assistant.agents.resources import Resources
 from docs_assistant.cli import console, running
-from docs_assistant.errors import InputError
+from docs_assistant.errors import AssistantError, InputError
+
+_SETTLE_USER_THEMSELVES = ("doctor.doctor", "upkeep.copy")
+_MAY_NEED_NO_DATABASE = ("docs.search", "showing.show", "changes.changes")
 
 
 def dispatch(options: Namespace) -> object:
@@ -20,14 +23,32 @@ def dispatch(options: Namespace) -> object:
     resources = _resources(options)
     module, _, function = options.handler.partition(".")
     handler = getattr(import_module(f"docs_assistant.cli.{module}"), function)
-    if not inspect.iscoroutinefunction(handler):
-        return handler(options, resources)
+    is_async, needs_role = inspect.iscoroutinefunction(handler), _needs_role(options, resources)
 
     async def run_and_close() -> object:
         async with resources:
-            return await handler(options, resources)
+            if needs_role:
+                await _identify(options, resources)
+            return await handler(options, resources) if is_async else None
 
-    return running.run_async(run_and_close())
+    result = running.run_async(run_and_close()) if is_async or needs_role else None
+    return result if is_async else handler(options, resources)  # which runs an event loop of its own
+
+
+def _needs_role(options: Namespace, resources: Resources) -> bool:
+    only_lists_tools = getattr(options, "tool", "") is None
+    has_user = hasattr(options, "user") and options.handler not in _SETTLE_USER_THEMSELVES
+    return has_user and not only_lists_tools and resources.is_on_server
+
+
+async def _identify(options: Namespace, resources: Resources) -> None:
+    """A team's owner may look at and remove another user's data, and never add to it."""
+    adds_nothing = options.only_reads or options.only_removes or options.handler == "upkeep.erase"
+    try:
+        await resources.identify(owner_may_name_another=adds_nothing)
+    except AssistantError as error:
+        if isinstance(error, InputError) or options.handler not in _MAY_NEED_NO_DATABASE:
+            raise
 
 
 def _resources(options: Namespace) -> Resources:

@@ -10,9 +10,9 @@ from docs_assistant.settings import env_files
 
 
 async def doctor(options: Namespace, resources: Resources) -> int:
+    checks = await health.run_checks(resources)  # first, since a team's database settles who the user is
     settings = resources.settings
     chosen, leaving = health.settings_in_force(settings), await asyncio.to_thread(health.leaving_the_machine, settings)
-    checks = await health.run_checks(resources)
     if options.json:
         for setting in chosen:
             console.emit({"setting": setting.name, "value": setting.value, "from": setting.origin})

@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from typing import Any, NoReturn
 
 _FLAGS: dict[str, dict[str, Any]] = {
-    "user": {"metavar": "ID", "help": "whose state and memory; not authentication (default: your login name)"},
+    "user": {"metavar": "ID", "help": "whose state and memory (default: your login name; in a team, your role)"},
     "db": {"metavar": "PATH_OR_URL", "help": "a SQLite file or a postgresql:// URL (default: in your data folder)"},
-    "pages": {"metavar": "DIR", "help": "the docs folder (default: the bundled sample)"},
+    "pages": {"metavar": "DIR", "help": "this docs folder alone"},
+    "docs": {"metavar": "NAME", "action": "append", "help": "only this added docs set; can be repeated"},
     "model": {"metavar": "NAME", "help": "builtin, gemini-…, ollama_chat/… or any LiteLLM provider/model"},
     "agent": {"choices": ("docs", "journal", "tutor"), "help": "which agent"},
     "json": {"action": "store_true", "help": "print JSON lines"},
@@ -25,16 +26,23 @@ class Parser(argparse.ArgumentParser):
         super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, **{"allow_abbrev": False, **options})
 
     def error(self, message: str) -> NoReturn:
+        """The message may repeat an argument, such as a URL with a token in it."""
+        from docs_assistant.library.sources.credentials import hidden
         from docs_assistant.text.masking import mask
         from docs_assistant.text.strings import one_line, repair
 
         hint = "Put quotes around the text, or see" if "unrecognized" in message and " -" not in message else "See"
-        self.exit(2, f"error: {one_line(mask(repair(message)), 400)}. {hint} `{self.prog} --help`.\n")
+        self.exit(2, f"error: {one_line(mask(hidden(repair(message))), 400)}. {hint} `{self.prog} --help`.\n")
 
 
 def add_flags(parser: argparse.ArgumentParser, *names: str) -> None:
     for name in names:
-        parser.add_argument(f"--{name}", **_FLAGS[name])
+        if name == "pages":
+            either = parser.add_mutually_exclusive_group()
+            either.add_argument("--pages", **_FLAGS["pages"])
+            either.add_argument("--docs", **_FLAGS["docs"])
+        else:
+            parser.add_argument(f"--{name}", **_FLAGS[name])
 
 
 def add_continuing(parser: argparse.ArgumentParser) -> None:

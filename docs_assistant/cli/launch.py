@@ -8,9 +8,9 @@ if TYPE_CHECKING:
     from typing import NoReturn
 
 EVERYDAY = "docs_assistant.cli.main"
-_WARM_SERVER = "docs_assistant.cli.warm_server"
+WARM_SERVER = "docs_assistant.cli.warm_server"
 # These gain nothing from the server: they are instant anyway, or they run for long.
-_COLD_COMMANDS = ("warm", "completion", "mcp", "web", "index", "eval", "copy", "doctor", "setup")
+_COLD_COMMANDS = ("warm", "completion", "mcp", "web", "index", "eval", "copy", "doctor", "setup", "docs")
 
 
 def everyday() -> "NoReturn":
@@ -28,7 +28,8 @@ def launch(program: str) -> "NoReturn":
         if not is_cold:
             from docs_assistant.warm import client
 
-            status = client.run(program, argv)
+            reads_terminal = program == EVERYDAY and (argv[0] != "ask" or "-" in argv)
+            status = client.run(program, argv, reads_terminal=reads_terminal)
         if status is None:
             import gc
 
@@ -37,7 +38,7 @@ def launch(program: str) -> "NoReturn":
             if not is_cold and status < 2:
                 from docs_assistant.warm import control
 
-                control.start_if_wanted(_WARM_SERVER, environment)
+                control.start_if_wanted(WARM_SERVER, environment)
     except KeyboardInterrupt:
         status = 130
     os._exit(status)  # tearing the interpreter down would take longer than the command

@@ -8,8 +8,6 @@ from docs_assistant.cli import arguments
 def main(argv: list[str]) -> int:
     argv = argv or ["--help"]
     parser = arguments.build(only=argv[0])
-    if argv[0].startswith("-") and argv[0] not in ("-h", "--help", "--version"):
-        parser.error(f"{argv[0].partition('=')[0]} must follow the command")
     options = parser.parse_args(argv)
     from docs_assistant.cli import dispatch, running
 

@@ -32,11 +32,12 @@ async def show(options: Namespace, resources: Resources) -> None:
 
 
 async def unset(options: Namespace, resources: Resources) -> None:
-    user = resources.settings.user
+    user, team = resources.settings.user, await resources.memory.access()
+    whose = "your " if team and not team.is_owner else ""
     for item in await state.unset(resources.memory, user, apps_of(options), options.session, options.key):
         console.result(
             options.json,
             {"id": item.key, "app": item.app, "scope": item.scope},
-            f"Removed {item.key} from {item.scope} state of {item.app}, and from stored state changes.\n"
+            f"Removed {item.key} from {item.scope} state of {item.app}, and from {whose}stored state changes.\n"
             "Messages that mention its value stay; `memory forget --matching` blanks those.",
         )

@@ -14,7 +14,8 @@ from docs_assistant.text.strings import repair
 if TYPE_CHECKING:
     from google.adk.events import Event
 
-    from docs_assistant.library.passages import Passage
+    from docs_assistant.library.collection import Collection
+    from docs_assistant.library.splitting.passages import Passage
     from docs_assistant.records.answer import Answer
 
 
@@ -67,7 +68,8 @@ class TurnView:
         from docs_assistant.agents.events import answer_in, typed_text
 
         text, answer = typed_text(event.content), answer_in(event)
-        text = wording.screen(answer) if answer and (answer.listed or answer.recollections) else text
+        if answer and (answer.listed or answer.recollections or (answer.verified and answer.verified.text)):
+            text = wording.screen(answer)
         if answer and self._is_streaming and (asides := wording.asides(answer)):
             self.surface.write(f"\n\n{asides}")
         is_refusal = answer and answer.reason is Reason.COMMAND_REFUSED  # it is reported as an error
@@ -88,29 +90,35 @@ class TurnView:
             self.surface.aside(f"Version: {answer.product} {answer.user_version}")
         if answer.is_by_chat_model:
             return
-        said = {each.citation.passage for each in (*answer.excerpts, *answer.listed)}
+        said = {each.passage for each in (*answer.citations, *(excerpt.citation for excerpt in answer.listed))}
         unsaid = [(number, each) for number, each in enumerate(answer.sources, 1) if each.passage not in said]
         if answer.listed and unsaid:
             self.surface.aside("")
         for number, each in unsaid:
             self.surface.aside(wording.named_source(number, each))
 
+    def next_steps(self, answer: "Answer", *, in_chat: bool) -> None:
+        for line in wording.next_steps(answer, in_chat=in_chat):
+            console.remark(line)
 
-def passages(found: Iterable["Passage"]) -> None:
-    _headed((each, each.text) for each in found)
+
+def passages(found: Iterable["Passage"], docs: "Collection") -> None:
+    _headed(((each, each.text) for each in found), docs)
 
 
-def sections(found: Iterable["Passage"]) -> None:
+def sections(found: Iterable["Passage"], docs: "Collection") -> None:
     """Passages that follow each other, with each heading once."""
-    from docs_assistant.library.browsing import text_of
+    from docs_assistant.library.splitting.browsing import text_of
 
     runs = (list(run) for _, run in groupby(found, lambda each: each.section))
-    _headed((run[0], text_of(run)) for run in runs)
+    _headed(((run[0], text_of(run)) for run in runs), docs)
 
 
-def _headed(texts: Iterable[tuple["Passage", str]]) -> None:
+def _headed(texts: Iterable[tuple["Passage", str]], docs: "Collection") -> None:
     shown = surface()
     for number, (passage, text) in enumerate(texts):
         gap, scope = "\n" if number else "", f" ({passage.scope})" if passage.scope else ""
-        shown.write(f"{gap}## {passage.page}:{passage.line}  {passage.heading}{scope}\n\n{text}\n")
+        source = docs.cite(passage)
+        link = f"<{source.url}>\n\n" if source.url else ""
+        shown.write(f"{gap}## {wording.place(source)}  {passage.heading}{scope}\n\n{link}{text}\n")
     shown.close()

@@ -8,13 +8,15 @@ from importlib import import_module
 from docs_assistant.cli import launch
 from docs_assistant.folders import CHECKOUT
 from docs_assistant.warm import server
+from docs_assistant.warm.supply import Commands
 
-_PRELOADED = ("dotenv.parser", "platformdirs")
+_PRELOADED = ("dotenv.parser", "platformdirs", "docs_assistant.library.changes.comparing")
 
 
-def rehearse_commands(question: str) -> None:
-    """One of each kind, so that a forked process finds its imports and first-time work done."""
+def rehearse_all(question: str) -> None:
+    """One of each kind, so that a command finds its imports and first-time work done."""
     for argv in (
+        ["index"],  # or a slow machine would leave some of that to a background process
         ["ask", question, "--no-stdin"],
         ["ask", "-c", "What did you say earlier?", "--no-stdin", "--json"],
         ["journal", "save_note", "--title", "a", "--content", "b"],
@@ -38,5 +40,9 @@ def rehearse_commands(question: str) -> None:
         screen.close()
 
 
+def rehearse_question(question: str) -> None:
+    launch.run_here(launch.EVERYDAY, ["ask", question, "--no-stdin"])
+
+
 if __name__ == "__main__":
-    server.main(sys.argv[1:], launch.run_here, rehearse_commands)
+    server.main(sys.argv[1:], Commands(launch.WARM_SERVER, launch.run_here, rehearse_all, rehearse_question))

@@ -7,9 +7,9 @@ from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from docs_assistant import sqlite_support
-from docs_assistant.database import failures, guards
+from docs_assistant.database import compiling, failures, guards
 from docs_assistant.database.location import Location, claim_file
-from docs_assistant.errors import AssistantError, InputError
+from docs_assistant.errors import AssistantError, InputError, missing_extra
 
 _BUSY_SECONDS = 60
 _PRAGMAS = ("foreign_keys=ON", "secure_delete=ON", "synchronous=FULL")
@@ -34,7 +34,13 @@ def create(location: Location) -> AsyncEngine:
 def _sqlite(location: Location) -> AsyncEngine:
     # An in-memory database lives in its one connection, which transactions must take in turn.
     pool = {} if location.path else {"poolclass": AsyncAdaptedQueuePool, "pool_size": 1, "max_overflow": 0}
-    engine = create_async_engine(location.url, connect_args={"timeout": _BUSY_SECONDS}, hide_parameters=True, **pool)
+    engine = create_async_engine(
+        location.url.set(drivername=compiling.DRIVER),
+        connect_args={"timeout": _BUSY_SECONDS},
+        execution_options={"compiled_cache": compiling.CACHE},
+        hide_parameters=True,
+        **pool,
+    )
 
     @event.listens_for(engine.sync_engine, "do_connect")
     def check_file(*_: object) -> None:
@@ -64,9 +70,7 @@ def _postgres(location: Location) -> AsyncEngine:
     try:
         import asyncpg
     except ImportError:
-        raise AssistantError(
-            'PostgreSQL needs the postgres extra. In the checkout, run: pip install ".[postgres]"'
-        ) from None
+        raise AssistantError(missing_extra("PostgreSQL", "postgres")) from None
 
     engine = create_async_engine(
         "postgresql+asyncpg://",
@@ -89,7 +93,7 @@ def _postgres(location: Location) -> AsyncEngine:
         if location.schema and not connection.scalar(_ENTER_SCHEMA, {"schema": location.schema}):
             raise InputError(
                 f"{location} has no schema {location.schema!a} that this role may use. Create it with CREATE SCHEMA, "
-                "or take schema= out of the URL to use the default one."
+                "have a team's owner run `team add`, or take schema= out of the URL to use the default one."
             )
 
     return engine

@@ -54,6 +54,14 @@ def _postgres(sqlstate: str, detail: str, location: Location) -> AssistantError:
             f"No connection to {location} ({detail}). Check the server and the URL, then try again; "
             "earlier turns are safe."
         )
+    if sqlstate == "42501" and "must be owner" in detail:  # as when a newer ADK wants another index
+        return AssistantError(
+            f"{location} needs a change that this role may not make ({detail}). The owner must migrate it, by "
+            "running `docs-assistant team init` in a team, or else by asking a question."
+        )
     if sqlstate == "42501":
-        return AssistantError(f"{location} denies access ({detail}). Have this role granted CREATE and write access.")
+        return AssistantError(
+            f"{location} denies access ({detail}). Have its owner add this role with `team add`, or, where there is "
+            "no team, grant it CREATE and write access."
+        )
     return AssistantError(f"The database {location} failed ({detail}). Check the server's log, then try again.")

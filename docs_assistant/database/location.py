@@ -88,7 +88,8 @@ def _postgres(url: URL) -> Location:
     if mode := query.get("sslmode"):
         query["sslmode"] = _SSL_MODES.get(mode, mode)
     timeout, schema = query.pop("connect_timeout", ""), query.pop("schema", query.pop("currentSchema", ""))
-    arguments: dict[str, Any] = {"timeout": int(timeout) if timeout.isdecimal() else _CONNECT_SECONDS}
+    seconds = int(timeout) if timeout.isdecimal() else _CONNECT_SECONDS
+    arguments: dict[str, Any] = {"timeout": seconds or None}  # as in libpq, 0 means no limit
     if query.get("sslrootcert") == "system":  # as in libpq, that means verify-full
         del query["sslrootcert"]
         arguments["ssl"] = True

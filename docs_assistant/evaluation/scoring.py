@@ -8,6 +8,7 @@ from docs_assistant import wording
 from docs_assistant.agents.resources import Resources
 from docs_assistant.evaluation.questions import LabelledQuestion
 from docs_assistant.inference.weights import Fit
+from docs_assistant.library.collection import Asker
 from docs_assistant.notices import notice
 from docs_assistant.records import names
 from docs_assistant.records.answer import Answer
@@ -64,25 +65,29 @@ async def ask_all(questions: list[LabelledQuestion], resources: Resources, fit: 
     from docs_assistant.agents.running import run_turn
 
     async with Resources(replace(resources.settings, db=":memory:"), resources.progress) as scratch:
-        library, outcomes = scratch.library, []
-        library.trial_fit = fit
-        await asyncio.to_thread(library.complete_in_foreground)
-        if absent := {page for each in questions for page in each.pages} - set(library.files()):
+        docs, outcomes = scratch.docs, []
+        absent = {page for each in questions for page in each.pages}
+        for library in docs:
+            library.trial_fit = fit
+            await asyncio.to_thread(library.complete_in_foreground)
+            absent -= set(library.files())
+        if absent:
             notice(
-                f"The questions name pages that {library.site.root} lacks: {listed(sorted(absent)[:5])}. Check --pages."
+                f"The questions name pages that the docs lack: {listed(sorted(absent)[:5])}. Check --pages or --docs."
             )
         runner = apps.make_runner(apps.make_agent("docs", scratch), scratch)
         for number, each in enumerate(questions, 1):
-            version = library.checked_version(each.version) if each.version else None
+            versioned = docs.covering(each.version, each.question) if each.version else ()
+            saved = {one.version_key: one.versions.resolve(each.version or "") for one in versioned}
             session = await runner.session_service.create_session(
                 app_name=runner.app_name,
                 user_id=f"asker-{number}",
-                state={library.version_key: version} if version else {},
+                state=saved,
             )
             turn = await run_turn(runner, session.user_id, session.id, each.question)
             state, answer = turn.session.state, turn.answer
             screen = wording.screen(answer) if answer and answer.listed else state[names.ANSWER]
-            found = await asyncio.to_thread(library.search, each.question, version, _PASSAGES_SEARCHED)
+            found = await asyncio.to_thread(docs.search, each.question, Asker(saved), _PASSAGES_SEARCHED)
             # Included text counts for its own file, and for the page that shows it.
             passages = [candidate.passage for candidate in found]
             pages = list(dict.fromkeys(one.host if one.host in each.pages else one.page for one in passages))

@@ -3,12 +3,14 @@
 import asyncio
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from docs_assistant.folders import private_folder
 from docs_assistant.inference import hub, models, preparing
 from docs_assistant.inference.encoder import Encoder
+from docs_assistant.inference.network import REPEATED_CHARS
 from docs_assistant.notices import notice, notice_once
 from docs_assistant.text.strings import digest, one_line
 
@@ -43,6 +45,19 @@ class Embeddings:
     async def load(self) -> Encoder | None:
         """`encoder`, for async code."""
         return self._encoder if self._encoder or self.problem else await asyncio.to_thread(self.encoder)
+
+    def anticipate(self, *, queries: Sequence[str] = (), texts: Sequence[str] = ()) -> None:
+        """Have another core embed what will be needed shortly. It downloads nothing, and passes over long texts."""
+
+        def embed() -> None:
+            if encoder := self.encoder():
+                for each in queries:
+                    encoder.embed_query(each)
+                encoder.embed(texts)
+
+        queries, texts = ([each for each in given if len(each) < REPEATED_CHARS] for given in (queries, texts))
+        if (queries or texts) and not self.problem and self.folder():
+            threading.Thread(target=embed).start()
 
     def retry_download(self) -> None:
         self._failure_mark.unlink(missing_ok=True)

@@ -1,7 +1,8 @@
 """A model's tokenizer and its ONNX graph: from a text to a vector for each token."""
 
 import os
-from functools import lru_cache
+import threading
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,7 +12,10 @@ from docs_assistant.inference.models import Usage
 from docs_assistant.inference.ranking import Floats, normalized
 
 _CHARS_PER_TOKEN = 8  # at most, so that a long paste is cut before it is tokenized
-_REPEATED_CHARS = 200  # a short message is understood, searched for and remembered, all from one run
+REPEATED_CHARS = 256
+"""A shorter text's result is kept for a while: a message is understood, searched for and remembered from one run."""
+
+_Inferred = tuple[list[Floats], list[tuple[int, int]]]
 
 
 class Output(NamedTuple):
@@ -40,11 +44,11 @@ class Network:
         self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(usage.max_tokens)
-        self._infer_again = lru_cache(16)(self._infer)
+        self._recent = lru_cache(16)(lambda text: (threading.Lock(), cache(partial(self._infer, text))))
 
     def run(self, prefix: str, text: str, *, with_inner: bool = False) -> Output:
         """`with_inner` is for a graph that `graphs` built. Each token's vector then goes on with lower layers'."""
-        infer = self._infer_again if len(text) < _REPEATED_CHARS else self._infer
+        infer = self._infer_once if len(text) < REPEATED_CHARS else self._infer
         (output, *inner), offsets = infer(prefix + text[: self.usage.max_tokens * _CHARS_PER_TOKEN])
         vectors = np.broadcast_to(output[0], (len(offsets), output.shape[-1]))  # a graph may have pooled them itself
         ends = [end - len(prefix) for _, end in offsets]
@@ -55,7 +59,13 @@ class Network:
     def token_count(self, word: str) -> int:
         return len(self._tokenizer.encode(f" {word}", add_special_tokens=False))
 
-    def _infer(self, text: str) -> tuple[list[Floats], list[tuple[int, int]]]:
+    def _infer_once(self, text: str) -> _Inferred:
+        """If another thread is at this text, wait for its result."""
+        lock, result = self._recent(text)
+        with lock:
+            return result()
+
+    def _infer(self, text: str) -> _Inferred:
         # One text a run: a quantized model scales by the whole batch, so batching would change the vectors.
         encoding = self._tokenizer.encode(text)
         ids = np.array([encoding.ids], np.int64)

@@ -10,7 +10,7 @@ from docs_assistant.memory import blanking, facts, ledger, notes, scopes, source
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Fact
 from docs_assistant.memory.forgetting import IsEveryday
-from docs_assistant.memory.tombstones import Mark, Marks, Phrases
+from docs_assistant.memory.tombstones import ForgottenPhrases, Phrases, Tombstone
 from docs_assistant.memory.transfer import Bundle
 from docs_assistant.records.names import BLANK
 from docs_assistant.text import words
@@ -26,7 +26,7 @@ class Belongings:
     bundle: Bundle
     notes: list[notes.Note]
     last_note: int
-    marks: list[Mark]
+    forgotten: list[Tombstone]
     cleared_at: float
 
 
@@ -55,13 +55,13 @@ class _Arrival:
         self._held = held = gather(connection, *self._owner)
         self.withheld = 0
 
-        in_source = {mark: at for _, mark, at in own.marks}
-        marks = [(count, mark, at) for count, mark, at in held.marks if at > in_source.get(mark, 0)]
-        self._buried = {mark: at for count, mark, at in marks if not count}
-        self._marks = Marks(marks)
+        in_source = {each.digest: each.at for each in own.forgotten}
+        only_here = [each for each in held.forgotten if each.at > in_source.get(each.digest, 0)]
+        self._buried = {each.digest: each.at for each in only_here if not each.tokens}
+        self._forgotten = ForgottenPhrases(only_here)
         said = [(each.at, each.text) for each in held.bundle.episodes + own.bundle.episodes if each.role == "user"]
         for at, text in said + [(each.made_at, each.text) for each in held.bundle.facts + own.bundle.facts]:
-            self._marks.admits(text, at, is_users=True)
+            self._forgotten.admits(text, at, is_users=True)  # a phrase that was said again is no longer forgotten
 
         present = set(held.rows.sessions)
         self._deleted_at = {
@@ -89,7 +89,7 @@ class _Arrival:
             for note in new_notes:
                 notes.add(connection, *owner, note)
             scope = scopes.claim(connection, *owner)
-            tombstones.store(connection, scope, own.marks)
+            tombstones.store(connection, scope, own.forgotten)
             scopes.save(connection, replace(scope, notes=max(scope.notes, own.last_note)))
         return new_facts
 
@@ -175,7 +175,7 @@ class _Arrival:
     def _blank(self, events: list[adk.StoredEvent], carried: dict[str, Phrases], gone: set[str]) -> None:
         """The new events, as if they had been there when the rest was forgotten."""
         app, user = self._owner
-        phrases = Phrases(phrase for each in events for phrase in self._marks.found_in(each.every_text))
+        phrases = Phrases(phrase for each in events for phrase in self._forgotten.found_in(each.every_text))
         turns = {each.invocation for each in events if each.at < self._cleared_at}
         if phrases.tokens or turns or gone:
             targets = blanking.Targets(phrases, turns, gone, only={each.id for each in events})
@@ -186,7 +186,7 @@ class _Arrival:
                 blanking.blank_sessions(self._connection, user, app, blanking.Targets(lost, only=only))
 
     def _is_welcome(self, session: str, at: float, text: str) -> bool:
-        return at >= max(self._cleared_at, self._deleted_at.get(session, 0)) and not self._marks.found_in(text)
+        return at >= max(self._cleared_at, self._deleted_at.get(session, 0)) and not self._forgotten.found_in(text)
 
     def _entered(self, kind: str, ids: list[str]) -> set[str]:
         return ledger.enter(self._connection, self._owner, kind, ids)

@@ -1,6 +1,7 @@
 """The time by which a user's things are ordered. It is the database's, so that no client's wrong clock decides."""
 
 import time
+from collections.abc import Awaitable, Callable
 
 from sqlalchemy import Connection
 
@@ -28,3 +29,24 @@ def now(connection: Connection, user: str) -> float:
     stamps = [run(connection, _LATEST, user=user, horizon=horizon).scalar() or 0]
     stamps += [each.updated_at for each in adk.read_sessions(connection, user, names.ALL_APPS, 1)]
     return max(present, *(each + TICK_SECONDS for each in stamps if each < horizon))
+
+
+class Follower:
+    """Spares each of a quick run of events its query: a reading, plus the time that has passed, is never early."""
+
+    def __init__(self, read: Callable[[str], Awaitable[float]], seconds: float = 0.5) -> None:
+        self._read, self._seconds = read, seconds
+        self._last: tuple[str, float, float] | None = None
+
+    async def read(self, user: str) -> float:
+        asked_at = time.monotonic()
+        reading = await self._read(user)
+        self._last = user, reading, asked_at
+        return reading
+
+    async def estimate(self, user: str) -> float:
+        if self._last:
+            whose, reading, asked_at = self._last
+            if whose == user and (passed := time.monotonic() - asked_at) < self._seconds:
+                return reading + passed
+        return await self.read(user)

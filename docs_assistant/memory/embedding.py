@@ -3,15 +3,18 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
+from sqlalchemy import Connection
+
 from docs_assistant.database.core import Database
 from docs_assistant.errors import AssistantError
 from docs_assistant.inference.embeddings import Embeddings
-from docs_assistant.memory import facts, schema
+from docs_assistant.memory import facts, schema, scopes
 from docs_assistant.memory.scopes import Scope
 from docs_assistant.memory.vectors import VectorStore
 from docs_assistant.notices import Progress, no_progress, notice_once
 
 BATCH = 256
+_ANTICIPATED = 2
 
 
 class Embedder:
@@ -27,7 +30,17 @@ class Embedder:
         except AssistantError as error:  # a database that cannot be written is still searched by its words
             notice_once(f"Some memories are found by keyword only. {error}")
 
-    async def embed(self, scope: Scope, most: int, progress: Progress = no_progress) -> None:
+    async def anticipate(self, app: str, user: str) -> None:
+        """Start on the first episodes that `embed` will come to."""
+
+        def waiting(connection: Connection, store: VectorStore) -> list[str]:
+            scope = scopes.find(connection, app, user)
+            return list(store.pending(connection, scope, _ANTICIPATED)[0].values()) if scope else []
+
+        if store := await self.store():
+            self._embeddings.anticipate(texts=await self._database.read(waiting, store))
+
+    async def embed(self, scope: Scope, most: int, progress: Progress = no_progress, *, but_last: int = 0) -> None:
         """Give vectors to the scope's facts and to so many episodes. No lock is held while the model runs."""
         store, encoder = await self.store(), await self._embeddings.load()
         if not store or not encoder:
@@ -35,8 +48,9 @@ class Embedder:
         if texts := await self._database.read(facts.unembedded, scope, store.identity):
             vectors = await asyncio.to_thread(encoder.embed, list(texts.values()))
             await self._database.write(facts.store_vectors, scope, store.identity, list(texts), vectors)
-        while most > 0 and (scope.model != store.model or scope.embedded < scope.episodes):
-            pending, done = await self._database.read(store.pending, scope, min(most, BATCH))
+        while most > 0 and (scope.model != store.model or scope.embedded < scope.episodes - but_last):
+            waiting = scope.episodes - but_last - store.embedded(scope)
+            pending, done = await self._database.read(store.pending, scope, min(most, BATCH, waiting))
             vectors = await asyncio.to_thread(encoder.embed, list(pending.values()))
             await self._database.write(store.store, scope, list(pending), vectors, done)
             scope.model, scope.embedded, most = store.model, done, most - BATCH

@@ -4,7 +4,7 @@ import json
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -15,7 +15,8 @@ from docs_assistant.database.core import run, run_many
 from docs_assistant.memory import blocks, scopes, summaries, vectors, wordindex
 from docs_assistant.memory.scopes import Kind, Scope
 from docs_assistant.text import words
-from docs_assistant.text.strings import digest
+from docs_assistant.text.masking import mask, mask_data
+from docs_assistant.text.strings import clip, digest, repair
 
 MAX_CHARS = 20_000
 """Of a longer message, the start and the end are remembered."""
@@ -52,6 +53,13 @@ def episode_id(session_id: str, event_id: str) -> str:
 def author_code(name: str) -> int:
     """What a query's word is compared with to tell whether it names the speaker. "User" names nobody."""
     return 0 if name == "user" else zlib.crc32("".join(words.words(name)[-1:]).encode())
+
+
+def cleaned(episode: Episode) -> Episode:
+    """As it may be stored: repaired, masked and clipped."""
+    text = clip(mask(repair(episode.text)), MAX_CHARS)
+    metadata: Any = mask_data(episode.metadata)
+    return replace(episode, text=text, author=repair(episode.author), metadata=metadata)
 
 
 def known_ids(connection: Connection, scope: Scope, ids: list[str]) -> set[str]:

@@ -1,7 +1,6 @@
 """Deleting sessions, or a whole user."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from sqlalchemy import Connection
 
@@ -20,11 +19,9 @@ from docs_assistant.memory import (
     wordindex,
 )
 from docs_assistant.memory.counts import Counts
-from docs_assistant.memory.schema import SCOPED_TABLES
+from docs_assistant.memory.isolation import access
+from docs_assistant.memory.schema import SCOPED_TABLES, SIGNED_TABLES
 from docs_assistant.memory.tombstones import Phrases
-
-AUTHOR_FIELD = "added_by"
-"""Where a value in `app:` state names the user who made it."""
 
 
 def delete_sessions(
@@ -49,6 +46,8 @@ def erase(connection: Connection, user: str, apps: Sequence[str]) -> Counts:
     counts = Counts()
     watching.unmark(connection, user)
     for app in apps:
+        # First, since its lock makes two erasures take turns. Each may edit rows that the other deletes.
+        adk.edit_state(connection, adk.StateRow.of_app(app), lambda state: adk.unsigned(state, user))
         scope = scopes.claim(connection, app, user)
         wordindex.remove_all(connection, scope)
         vectors.remove_all(connection, scope)
@@ -61,14 +60,12 @@ def erase(connection: Connection, user: str, apps: Sequence[str]) -> Counts:
         counts.messages += deleted["assistant_episodes"]
         counts.notes += deleted["assistant_notes"]
         counts.sessions += adk.delete_user(connection, user, app)
-        adk.edit_state(connection, adk.StateRow.of_app(app), lambda state: _unsigned(state, user))
-        for event in adk.events_mentioning(connection, app, AUTHOR_FIELD):
-            if (edited := event.with_state_delta(_unsigned(event.state_delta, user))) != event:
-                adk.write_event(connection, edited)
+        if access.is_member(connection):
+            adk.sharing.unsign_as_member(connection, app)
+        else:
+            adk.unsign_events(connection, app, user)
+    counts.answers, counts.shared_notes = (
+        run(connection, f"UPDATE {table} SET author = '' WHERE author = :user", user=user).rowcount
+        for table in SIGNED_TABLES
+    )
     return counts
-
-
-def _unsigned(value: Any, user: str) -> Any:
-    if isinstance(value, dict):
-        return {key: _unsigned(item, user) for key, item in value.items() if (key, item) != (AUTHOR_FIELD, user)}
-    return [_unsigned(item, user) for item in value] if isinstance(value, list) else value

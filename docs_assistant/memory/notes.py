@@ -1,4 +1,4 @@
-"""The journal's notes. They have a table of their own, since ADK state is read whole at every turn."""
+"""The journal's private notes. They have a table of their own, since ADK state is read whole at every turn."""
 
 import json
 from collections import Counter
@@ -12,6 +12,8 @@ from docs_assistant.inference import ranking
 from docs_assistant.memory import scopes, wordindex
 from docs_assistant.memory.scopes import Kind, Scope
 from docs_assistant.text import words
+
+_MOST_QUERY_TERMS = 24
 
 
 @dataclass(frozen=True)
@@ -49,9 +51,13 @@ def newest(connection: Connection, scope: Scope, tag: str | None, limit: int) ->
     return numbered(connection, scope, numbers[:limit]), len(numbers)
 
 
+def terms_of(query: str) -> list[str]:
+    return list(dict.fromkeys(words.terms(query)))[:_MOST_QUERY_TERMS]
+
+
 def search(connection: Connection, scope: Scope, query: str, limit: int) -> list[Note]:
     scores: Counter[Any] = Counter()
-    for term in list(dict.fromkeys(words.terms(query)))[:24]:
+    for term in terms_of(query):
         holders = wordindex.holders(connection, scope, Kind.NOTE, term).tolist()
         scores.update(dict.fromkeys(holders, ranking.rarity(len(holders), scope.notes)))
     return numbered(

@@ -8,7 +8,9 @@ from sqlalchemy import Connection
 from docs_assistant.database.core import run
 
 _COLUMNS = "id, app, user_id, episodes, conversations, notes, embedded, model, cleared_at"
-_NUMBER_BITS = 30
+_NUMBER_BITS, _KIND_BITS = 30, 2
+ID_SHIFT = _NUMBER_BITS + _KIND_BITS
+"""A key, shifted right by this, is its scope's id."""
 
 
 class Kind(IntEnum):
@@ -34,7 +36,7 @@ class Scope:
 
     def key(self, kind: Kind, number: int = 0) -> int:
         """A scope's items have consecutive keys, so that a search reads one range, whatever others have stored."""
-        return (self.id << 2 | kind) << _NUMBER_BITS | number
+        return (self.id << _KIND_BITS | kind) << _NUMBER_BITS | number
 
     def keys(self, kind: Kind) -> dict[str, int]:
         return {"first": self.key(kind), "last": self.key(kind, (1 << _NUMBER_BITS) - 1)}

@@ -61,9 +61,8 @@ def _remove(connection: Connection, user: str, item: StateItem) -> None:
         return {key: value for key, value in state.items() if key != item.key}
 
     adk.edit_state(connection, _row(item.scope, item.app, user, item.session_id), without_key)
-    for event in adk.events_mentioning(connection, item.app):
-        is_in_scope = item.scope == "app" or (event.user == user and item.session_id in (None, event.session))
-        if is_in_scope and item.key in event.state_delta:
+    for event in adk.events_mentioning(connection, item.app, user="" if item.scope == "app" else user):
+        if item.session_id in (None, event.session) and item.key in event.state_delta:
             adk.write_event(connection, event.with_state_delta(without_key(event.state_delta)))
 
 

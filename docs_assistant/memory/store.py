@@ -4,13 +4,12 @@ import asyncio
 import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
-from docs_assistant.database import adk
 from docs_assistant.database.core import Database
 from docs_assistant.errors import InputError
 from docs_assistant.inference.embeddings import Embeddings
@@ -22,10 +21,11 @@ from docs_assistant.memory import (
     forgetting,
     latest,
     matching,
+    opening,
     periods,
     recall,
+    results,
     revising,
-    schema,
     scopes,
     tombstones,
     watching,
@@ -34,33 +34,23 @@ from docs_assistant.memory import (
 from docs_assistant.memory.counts import Counts
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Fact, Source
+from docs_assistant.memory.isolation.access import Access
 from docs_assistant.memory.matching import Match
+from docs_assistant.memory.results import Found
+from docs_assistant.memory.schema import ours
 from docs_assistant.memory.scopes import Scope
 from docs_assistant.notices import Progress, no_progress
 from docs_assistant.records.statement import FactReader, Statement
-from docs_assistant.text import words
 from docs_assistant.text.masking import announce, mask, mask_data
-from docs_assistant.text.strings import checked_message, clip, repair
+from docs_assistant.text.strings import checked_message, repair
+
+__all__ = ["Found", "Memory"]
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-MAX_RESULTS = 10
-_MAX_QUERY_CHARS = 2000
-_MOST_FACTS_IN_RESULTS = 3
 _CATCH_UP = 32  # episodes saved without a vector that each later save embeds
 _IN_BATCH = 12  # earlier statements of the same save that each is compared with
-
-
-@dataclass(frozen=True)
-class Found:
-    item: Episode | Fact
-    outdated: Sequence[str] = ()
-    """What the message says of the user that has since changed."""
-
-    @property
-    def at(self) -> float:
-        return self.item.made_at if isinstance(self.item, Fact) else self.item.at
 
 
 class Memory:
@@ -78,16 +68,28 @@ class Memory:
         self.database = database
         self.embeddings = embeddings
         self._allow_foreign_tables = allow_foreign_tables
-        self._tables: set[str] | None = None
+        self._opened: opening.Opened | None = None
         self._preparing = asyncio.Lock()
         self._embedder = embedding.Embedder(database, embeddings, self.prepare)
 
     async def prepare(self) -> set[str]:
         """Open the database, once. Returns the tables that it had then."""
+        return (await self._open()).tables
+
+    async def access(self) -> Access | None:
+        """Who is connected, if this is a team's database."""
+        return (await self._open()).access
+
+    async def check_user(self, user: str) -> None:
+        """A member's connection serves that member alone. The owner's may serve a program with users of its own."""
+        if (team := await self.access()) and not team.is_owner and user != team.role:
+            raise InputError(f"{team.refusal(user)} Give that as the user.")
+
+    async def _open(self) -> opening.Opened:
         async with self._preparing:
-            if self._tables is None:
-                self._tables = await schema.prepare(self.database, allow_foreign_tables=self._allow_foreign_tables)
-        return self._tables
+            if self._opened is None:
+                self._opened = await opening.prepare(self.database, allow_foreign_tables=self._allow_foreign_tables)
+        return self._opened
 
     async def read(self, work: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         await self.prepare()
@@ -116,23 +118,32 @@ class Memory:
             return result
 
         result = await self.write(delete)
-        tables = await self.prepare()
-        await self.database.scrub([name for name in tables if name in adk.TABLES or name.startswith("assistant_")])
+        if not (team := await self.access()) or team.is_owner:  # a member may not VACUUM
+            await self.database.scrub(ours(await self.prepare()))
         return result
 
     async def known_episodes(self, app: str, user: str, ids: list[str]) -> set[str]:
         """Those that are remembered already, or were and have been forgotten."""
         return await self.read_scope(app, user, partial(episodes.known_ids, ids=ids), set())
 
-    async def add_episodes(self, app: str, user: str, new: Sequence[tuple[Episode, Sequence[Statement]]]) -> None:
-        """Remember the episodes that are new, and learn the statements that come with those."""
+    async def anticipate_episodes(self, app: str, user: str) -> None:
+        """At the start of a turn that will be added: embed the last turn's reply meanwhile."""
+        await self._embedder.anticipate(app, user)
+
+    async def add_episodes(
+        self, app: str, user: str, new: Sequence[tuple[Episode, Sequence[Statement]]], *, is_awaited: bool = False
+    ) -> None:
+        """Remember the episodes that are new, and learn the statements that come with those.
+
+        `is_awaited` is for a turn whose user is waiting. Its reply then gets its vector at the next turn or search.
+        """
         statements = {episode.id: stated for episode, stated in new}
         effects = await self._effects(app, user, [each for _, stated in new for each in stated])
 
         def add(connection: Connection) -> tuple[Scope, int]:
             scope = scopes.claim(connection, app, user)
             known = episodes.known_ids(connection, scope, list(statements))
-            fresh = list({each.id: cleaned(each) for each, _ in new if each.id not in known}.values())
+            fresh = list({each.id: episodes.cleaned(each) for each, _ in new if each.id not in known}.values())
             fresh = tombstones.admitted(connection, scope, fresh)
             episodes.add(connection, scope, fresh)
             for each in fresh:
@@ -143,7 +154,8 @@ class Memory:
 
         if new:
             scope, added = await self.write(add)
-            await self._embedder.embed(scope, added + _CATCH_UP)
+            ends_in_reply = bool(added) and new[-1][0].author == app
+            await self._embedder.embed(scope, added + _CATCH_UP, but_last=int(is_awaited and ends_in_reply))
 
     async def add_fact(self, app: str, user: str, text: str, source: Source, max_chars: int = facts.MAX_CHARS) -> Fact:
         typed = checked_message(text, "fact")
@@ -212,7 +224,7 @@ class Memory:
 
     async def matching_facts(self, app: str, user: str, query: str) -> list[Match]:
         """All current facts, the most relevant first."""
-        query = query[:_MAX_QUERY_CHARS]
+        query = query[: results.MAX_QUERY_CHARS]
         nearest = await self._nearest_facts(app, user, query)
         return await asyncio.to_thread(matching.judged, nearest, query, self.reader) if nearest else []
 
@@ -238,12 +250,9 @@ class Memory:
 
     async def search(self, app: str, user: str, query: str) -> list[Found]:
         """Facts and episodes, best first. Nothing for an unrelated query."""
-        query, now = repair(query[:_MAX_QUERY_CHARS]), time.time()
+        query, now = repair(query[: results.MAX_QUERY_CHARS]), time.time()
         found = await self._search_episodes(app, user, query, now)
-        shown = {each.item.event_id for each in found[:_MOST_FACTS_IN_RESULTS]}
-        relevant = [match.fact for match in await self.matching_facts(app, user, query) if match.is_relevant]
-        first = [Found(fact) for fact in relevant if not fact.is_stale(now) and fact.event_id not in shown]
-        return [*first[: max(_MOST_FACTS_IN_RESULTS, MAX_RESULTS - len(found))], *found][:MAX_RESULTS]
+        return results.led_by_facts(found, await self.matching_facts(app, user, query), now)
 
     async def _search_episodes(self, app: str, user: str, query: str, now: float) -> list[Found]:
         search = await self.read_scope(app, user, lambda db, scope: recall.prepare(db, scope, query, now), None)
@@ -259,15 +268,7 @@ class Memory:
         def find(connection: Connection, scope: Scope) -> list[Found]:
             if scope.id != search.scope.id:  # the user was erased meanwhile, and that id may now be someone else's
                 return []
-            ended = [fact for fact in facts.every(connection, scope, history=True) if fact.ended_at]
-            found = []
-            for episode in recall.rank(connection, search, meaning, 2 * MAX_RESULTS):
-                outdated = [fact.text for fact in ended if _says(episode, fact)]
-                asks = words.has_question(episode.text[:_MAX_QUERY_CHARS])
-                is_the_query = asks and words.words(episode.text) == words.words(query)
-                if not is_the_query and (asks or not outdated):
-                    found.append(Found(episode, outdated))
-            return found
+            return results.of_episodes(connection, search, meaning)
 
         return await self.read_scope(app, user, find, [])
 
@@ -277,15 +278,3 @@ class Memory:
     async def embed_all(self, app: str, user: str, progress: Progress = no_progress) -> None:
         if scope := await self.read(scopes.find, app, user):
             await self._embedder.embed(scope, scope.episodes, progress)
-
-
-def cleaned(episode: Episode) -> Episode:
-    text = clip(mask(repair(episode.text)), episodes.MAX_CHARS)
-    metadata: Any = mask_data(episode.metadata)
-    return replace(episode, text=text, author=repair(episode.author), metadata=metadata)
-
-
-def _says(episode: Episode, fact: Fact) -> bool:
-    return episode.at <= (fact.ended_at or 0) and (
-        episode.event_id == fact.event_id or fact.text.lower() in episode.text.lower()
-    )

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
@@ -20,16 +21,24 @@ _SCRIPT_CHANGE = re.compile(rf"(?<=[{words.CJK}])(?={_LETTER})|(?<={_LETTER})(?=
 _WORD_START = r"(?:(?<![^\W_])|(?<=\\[nrt])|(?<=%[23][\da-f])|(?<=[\[;]\d\dm))"  # also after an escape in a log
 _MAX_TOKENS = 40
 
-Mark = tuple[int, str, float]
-"""How many words a phrase had, its hash, and when it was forgotten. With no words, it is an id."""
+
+class Tombstone(NamedTuple):
+    tokens: int
+    """How many words the phrase had. 0 for an id."""
+    digest: str
+    """The phrase's hash, or the id."""
+    at: float
+    """When it was forgotten."""
 
 
 class Phrases:
     """Finds some phrases as whole words, whatever their case, spacing and punctuation."""
 
     def __init__(self, phrases: Iterable[str]) -> None:
-        self.tokens = sorted({tokens for phrase in phrases if (tokens := _tokens(phrase))}, key=len, reverse=True)
-        choices = "|".join(map(_pattern, self.tokens)) or "(?!)"
+        phrases = list(phrases)
+        self.tokens = _longest_first(phrases)
+        # In lower case, İ is an i and a combining dot, at which its word would be cut in two.
+        choices = "|".join(map(_pattern, _longest_first(each.replace("İ", "i") for each in phrases))) or "(?!)"
         self._pattern = re.compile(rf"{re.escape(BLANK)}|{choices}", re.IGNORECASE)
 
     def occur_in(self, text: str) -> bool:
@@ -42,27 +51,28 @@ class Phrases:
 
 
 def bury(connection: Connection, scope: Scope, ids: Iterable[str], phrases: Phrases, now: float) -> None:
-    marks = [(0, each) for each in ids] + [(len(t[:_MAX_TOKENS]), _hash(t[:_MAX_TOKENS])) for t in phrases.tokens]
-    store(connection, scope, [(count, mark, now) for count, mark in marks])
+    openings = [each[:_MAX_TOKENS] for each in phrases.tokens]
+    of_ids = [Tombstone(0, each, now) for each in ids]
+    store(connection, scope, of_ids + [Tombstone(len(each), _hash(each), now) for each in openings])
 
 
-def store(connection: Connection, scope: Scope, marks: Iterable[Mark]) -> None:
+def store(connection: Connection, scope: Scope, tombstones: Iterable[Tombstone]) -> None:
     upsert = """INSERT INTO assistant_forgotten VALUES (:scope, :tokens, :digest, :at)
         ON CONFLICT (scope, tokens, digest) DO UPDATE SET at = excluded.at WHERE excluded.at > assistant_forgotten.at"""
-    run_many(connection, upsert, [{"scope": scope.id, "tokens": n, "digest": mark, "at": at} for n, mark, at in marks])
+    run_many(connection, upsert, [{"scope": scope.id, **each._asdict()} for each in tombstones])
 
 
-def stored(connection: Connection, scope: Scope, least_tokens: int = 0) -> list[Mark]:
+def stored(connection: Connection, scope: Scope, least_tokens: int = 0) -> list[Tombstone]:
     query = "SELECT tokens, digest, at FROM assistant_forgotten WHERE scope = :scope AND tokens >= :least"
-    return [(count, mark, at) for count, mark, at in run(connection, query, scope=scope.id, least=least_tokens)]
+    return [Tombstone(*row) for row in run(connection, query, scope=scope.id, least=least_tokens)]
 
 
-class Marks:
+class ForgottenPhrases:
     """Finds the forgotten phrases in texts, by their hashes."""
 
-    def __init__(self, marks: Sequence[Mark]) -> None:
-        self._forgotten_at = {mark: at for count, mark, at in marks if count}
-        self._lengths = {count for count, _, _ in marks if count}
+    def __init__(self, tombstones: Sequence[Tombstone]) -> None:
+        self._forgotten_at = {each.digest: each.at for each in tombstones if each.tokens}
+        self._lengths = {each.tokens for each in tombstones if each.tokens}
 
     def found_in(self, text: str) -> dict[str, float]:
         """Each with the time when it was forgotten."""
@@ -82,12 +92,12 @@ class Marks:
 
 def admitted(connection: Connection, scope: Scope, episodes: list[Episode]) -> list[Episode]:
     """Leave out what would bring something forgotten back."""
-    marks = Marks(stored(connection, scope, least_tokens=1))
+    forgotten = ForgottenPhrases(stored(connection, scope, least_tokens=1))
     cleared_at = scope.cleared_at if scope.cleared_at < time.time() + clock.MOST_AHEAD_SECONDS else 0
     return [
         each
         for each in episodes
-        if marks.admits(each.text, each.at, is_users=each.role == "user")
+        if forgotten.admits(each.text, each.at, is_users=each.role == "user")
         and each.at > cleared_at
         and BLANK not in each.text
     ]
@@ -95,8 +105,17 @@ def admitted(connection: Connection, scope: Scope, episodes: list[Episode]) -> l
 
 def _pattern(tokens: tuple[str, ...]) -> str:
     """A word must stand whole. CJK text has no spaces, so there any character may begin or end a phrase."""
-    edged = [each if words.is_cjk(each) else rf"{_WORD_START}{re.escape(each)}(?![^\W_]|[+#])" for each in tokens]
-    return r"[\W_]{0,8}".join(edged)
+
+    def whole(token: str, *, is_last: bool) -> str:
+        may_run_on = token.endswith(("+", "#")) and not is_last  # as in C++17 and dana+ops@example.com
+        end = "(?![+#])" if may_run_on else r"(?![^\W_]|[+#])"
+        return token if words.is_cjk(token) else f"{_WORD_START}{re.escape(token)}{end}"
+
+    return r"[\W_]{0,8}".join(whole(each, is_last=at == len(tokens)) for at, each in enumerate(tokens, 1))
+
+
+def _longest_first(phrases: Iterable[str]) -> list[tuple[str, ...]]:
+    return sorted({tokens for phrase in phrases if (tokens := _tokens(phrase))}, key=len, reverse=True)
 
 
 def _tokens(text: str) -> tuple[str, ...]:

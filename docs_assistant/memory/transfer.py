@@ -7,7 +7,6 @@ from sqlalchemy import Connection
 from docs_assistant.memory import episodes, facts, scopes, summaries
 from docs_assistant.memory.episodes import Episode
 from docs_assistant.memory.facts import Fact
-from docs_assistant.memory.store import cleaned
 from docs_assistant.text.masking import mask
 
 
@@ -38,7 +37,7 @@ def restore(connection: Connection, app: str, user: str, bundle: Bundle) -> int:
     """Add what is not there yet. Importing is deliberate, so it also brings back what was forgotten."""
     scope = scopes.claim(connection, app, user)
     present = {each.id for _, each in episodes.every(connection, scope)}
-    fresh = list({each.id: cleaned(each) for each in bundle.episodes if each.id not in present}.values())
+    fresh = list({each.id: episodes.cleaned(each) for each in bundle.episodes if each.id not in present}.values())
     episodes.add(connection, scope, fresh)
     for session_id, summary in bundle.summaries.items():
         summaries.store(connection, scope, session_id, mask(summary), by_model=True)

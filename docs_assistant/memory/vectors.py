@@ -34,9 +34,13 @@ class VectorStore:
         """Episodes that were embedded under another value are embedded again."""
         return f"{self.identity}/{self.dimensions}{'/pgvector' if self.pgvector else ''}"
 
+    def embedded(self, scope: Scope) -> int:
+        """How many of the scope's episodes, from the first, have their vectors here."""
+        return scope.embedded if scope.model == self.model else 0
+
     def pending(self, connection: Connection, scope: Scope, limit: int) -> tuple[dict[int, str], int]:
         """The next texts to embed, by number, and how many episodes will then be done."""
-        start = scope.embedded if scope.model == self.model else 0
+        start = self.embedded(scope)
         end = min(start + limit, scope.episodes)
         query = f"""SELECT key, CASE author WHEN :app THEN substr(text, 1, {_REPLY_CHARS}) ELSE text END
             FROM assistant_episodes WHERE key >= :first AND key < :end ORDER BY key"""

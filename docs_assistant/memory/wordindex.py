@@ -41,9 +41,21 @@ def purge(connection: Connection) -> None:
 
 def holders(connection: Connection, scope: Scope, kind: Kind, term: str) -> NDArray[np.int64]:
     """The numbers of the scope's items that hold a term."""
-    if is_postgres(connection):
-        found, match, quoted = "string_agg((rowid - :first)::text, ',')", "terms @@ CAST(:term AS tsquery)", f"'{term}'"
-    else:
-        found, match, quoted = "group_concat(rowid - :first)", "assistant_words MATCH :term", f'"{term}"'
-    query = f"SELECT {found} FROM assistant_words WHERE {match} AND rowid BETWEEN :first AND :last"
-    return ranking.id_list(run(connection, query, term=quoted, **scope.keys(kind)).scalar())
+    return holders_of_each(connection, scope, kind, [term])[0]
+
+
+def holders_of_each(connection: Connection, scope: Scope, kind: Kind, terms: Sequence[str]) -> list[NDArray[np.int64]]:
+    """Row security keeps PostgreSQL from using the index of terms, since `@@` is not leakproof. A member's search reads
+    the scope's range of keys instead, and so does that once for all the terms."""
+    within, keys = "rowid BETWEEN :first AND :last", scope.keys(kind)
+    if not is_postgres(connection) or not terms:
+        query = (
+            f"SELECT group_concat(rowid - :first) FROM assistant_words WHERE assistant_words MATCH :term AND {within}"
+        )
+        return [ranking.id_list(run(connection, query, term=f'"{term}"', **keys).scalar()) for term in terms]
+    each = {f"term{at}": f"'{term}'" for at, term in enumerate(terms)}
+    found = ", ".join(
+        f"string_agg((rowid - :first)::text, ',') FILTER (WHERE terms @@ CAST(:{name} AS tsquery))" for name in each
+    )
+    query = f"SELECT {found} FROM assistant_words WHERE terms @@ CAST(:any AS tsquery) AND {within}"
+    return list(map(ranking.id_list, run(connection, query, any=" | ".join(each.values()), **each, **keys).one()))

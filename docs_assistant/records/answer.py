@@ -11,6 +11,8 @@ from docs_assistant.records.reasons import Kind, Reason, Status
 
 _MOST_IN_BASIS = 3
 
+Verdict = Literal["right", "wrong"]
+
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True)
@@ -31,15 +33,19 @@ class Citation(Record):
     """The product whose docs hold the page."""
     more_fingerprints: tuple[str, ...] = ()
     """Of the section's other passages that the quotation draws on."""
+    is_of_set: bool = False
+    """Whether those docs are an added set. The user named no folder then, so a citation names them."""
+    url: str = ""
+    """Of the section, on the docs' site or forge."""
 
     @property
     def passage(self) -> tuple[str, str]:
         """Equal for two quotations from one passage."""
-        return self.page, self.fingerprint or str(self.line)
+        return f"{self.docs}:{self.page}", self.fingerprint or str(self.line)
 
     def as_source(self) -> dict[str, Any]:
         """An entry of `last_sources`."""
-        return self.model_dump(include={"page", "line", "heading"})
+        return self.model_dump(include={"page", "line", "heading", "docs"}) | ({"url": self.url} if self.url else {})
 
 
 class Excerpt(Record):
@@ -83,6 +89,8 @@ class Recollection(Record):
     """In a digest: the one that the reply rested on."""
     hint: str = ""
     """Of a near miss: `said` without its value, which a program could take for the answer."""
+    byline: str = ""
+    """Of a note that the team shares, which is nothing that the user said. It is stored without the author's name."""
 
 
 class Outdated(Record):
@@ -96,12 +104,48 @@ class Outdated(Record):
     """What the docs say now, if that was looked up."""
 
 
+class Report(Record):
+    """That an answer was wrong."""
+
+    given: Citation | None = None
+    verified: str = ""
+    """The revision of the verified answer that was given, if one was."""
+    comment: str = ""
+
+
 class Gap(Record):
-    """A question that the docs did not answer."""
+    """A question that the docs did not answer. The whole team may read this, so it holds nothing of who asked."""
 
     product: str
     question: str
+    """Empty where the asker only says that the answer was right after all."""
     closest_page: str | None = None
+    version: str | None = None
+    asking: str = ""
+    """Equal for the gap and the verdicts that one asking of the question led to."""
+    report: Report | None = None
+
+
+class Feedback(Record):
+    verdict: Verdict
+    is_shared: bool
+    is_comment_shared: bool | None = None
+    """None if there is no comment."""
+
+
+class Verification(Record):
+    """Of the verified answer that a reply gives."""
+
+    revision: str
+    question: str
+    text: str = ""
+    """Its author's own words. Of a stale one with none, what the docs said then."""
+    version: str = ""
+    added_by: str = ""
+    on: str
+    stale: Outdated | None = None
+    written_for: tuple[str, ...] = ()
+    """Its passage's versions, if the asker's is not among them."""
 
 
 class Forgettable(Record):
@@ -176,6 +220,23 @@ class Answer(Record):
     unverified: tuple[str, ...] = ()
     """Commands, names and citations in a chat model's reply that the docs lack."""
     docs_gap: Gap | None = None
+    feedback: Feedback | None = None
+    """What the message said of the answer before."""
+    verified: Verification | None = None
+    similar: str = ""
+    """A verified question that may be the same as this one."""
+    may_verify: bool = False
+    """Whether the message may have stated the right answer, after a wrong one."""
+    rival: "Answer | None" = None
+    """Another product's, where that answers about as well."""
+    products: tuple[str, ...] = ()
+    """Of several docs sets: all of them, where the answer is about none in particular."""
+    further_versions: tuple[str, ...] = ()
+    """The user's versions of other products that the turn saved or recalled, like "acme 1.4"."""
+    compared: tuple[str, ...] = ()
+    """The two versions whose changes the excerpts are."""
+    change_count: int = 0
+    """Of those, with the guide and with all that are not shown."""
 
     recollections: tuple[Recollection, ...] = ()
     recalled: tuple[str, ...] = ()
@@ -205,7 +266,7 @@ class Answer(Record):
 
     @property
     def citations(self) -> tuple[Citation, ...]:
-        return tuple(excerpt.citation for excerpt in self.excerpts)
+        return tuple(excerpt.citation for excerpt in (*self.excerpts, *(self.rival.excerpts if self.rival else ())))
 
     @property
     def sources(self) -> tuple[Citation, ...]:
@@ -217,7 +278,8 @@ class Answer(Record):
 
     @property
     def basis(self) -> Basis | None:
-        passages = self.citations[:_MOST_IN_BASIS] or self.related[:1]
+        own = tuple(each for each in self.citations if each.docs in ("", self.product))
+        passages = own[:_MOST_IN_BASIS] or self.related[:1]
         if self.reason.kind is not Kind.ADVICE or not passages:
             return None
         return Basis(product=self.product, version=self.user_version, query=self.query, passages=passages)

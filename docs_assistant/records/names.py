@@ -27,3 +27,8 @@ PIPED = "Piped input:\n"
 """Starts the second part of a user's message, which holds what was piped in."""
 BLANK = "[forgotten]"
 """Stands in stored sessions where forgotten text stood."""
+
+
+def signed(user: str) -> str:
+    """Stands before the date, in a reply that gives something of this user's to another. `erase` looks for it."""
+    return f" by {user} on " if user else " on "

@@ -49,7 +49,18 @@ class Reason(StrEnum):
     NEVER_MENTIONED = "never_mentioned", Status.UNCERTAIN, Kind.ADVICE
     OTHER_VERSION = "other_version", Status.UNCERTAIN, Kind.ADVICE
     STILL_READING = "still_reading", Status.UNCERTAIN, Kind.ADVICE
+    STILL_FETCHING = "still_fetching", Status.UNCERTAIN, Kind.ADVICE
     NO_MATCH = "no_match", Status.NOT_FOUND, Kind.ADVICE
+    TWO_PRODUCTS = "two_products", Status.ANSWERED, Kind.ADVICE
+    CHANGES = "changes", Status.ANSWERED, Kind.ADVICE
+    NO_CHANGES = "no_changes", Status.NOT_FOUND, Kind.ADVICE
+    NOT_COMPARED = "not_compared", Status.UNCERTAIN, Kind.ACKNOWLEDGEMENT
+
+    # From the team
+    VERIFIED = "verified", Status.ANSWERED, Kind.ADVICE
+    VERIFIED_STALE = "verified_stale", Status.UNCERTAIN, Kind.ADVICE
+    FEEDBACK_NOTED = "feedback_noted", Status.NOTED, Kind.ACKNOWLEDGEMENT
+    NOTHING_TO_JUDGE = "nothing_to_judge", Status.NOTED, Kind.ACKNOWLEDGEMENT
 
     # Going on from the last answer
     CONTINUED = "continued", Status.ANSWERED, Kind.ADVICE

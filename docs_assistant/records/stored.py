@@ -11,7 +11,7 @@ from docs_assistant.records.reasons import Reason, Status
 
 Json = Mapping[str, Any]
 
-CODE_FIELDS = frozenset({"reason", "kind", "fingerprint", "more_fingerprints"})
+CODE_FIELDS = frozenset({"reason", "kind", "verdict", "fingerprint", "more_fingerprints"})
 """The fields of a record that hold a code and never anyone's words. Blanking one would make the record unreadable."""
 RETOLD_FIELDS = frozenset({"subject", "pending", "to_forget"})
 """These hold the turn's message in other words, where a forgotten phrase might not be found. So they are blanked
@@ -69,10 +69,13 @@ def recalled_ids(metadata: Json) -> set[str]:
 
 def basis_of(metadata: Json) -> Basis | None:
     """Of a remembered reply."""
+    if names.BASIS not in metadata:
+        return None
     try:
-        return Basis.model_validate(metadata[names.BASIS]) if names.BASIS in metadata else None
+        basis = Basis.model_validate(metadata[names.BASIS])
     except ValidationError:  # an import may hold anything
         return None
+    return basis.but(passages=tuple(each.but(docs=basis.product) for each in basis.passages))
 
 
 def basis_as_metadata(basis: Basis) -> dict[str, Any]:

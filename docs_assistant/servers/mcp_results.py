@@ -6,11 +6,17 @@ from pydantic import Field
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 
-class Passage(TypedDict):
+class Source(TypedDict):
     page: str
     line: int
     heading: str
+    docs: Annotated[str, Field(description="The product whose docs hold it")]
+    url: NotRequired[str]
+
+
+class Passage(Source):
     text: str
+    is_other_product: NotRequired[Annotated[bool, Field(description="Than that of the first passage")]]
     only_for_versions: NotRequired[list[str]]
     added_in: NotRequired[str]
     removed_in: NotRequired[str]
@@ -19,7 +25,17 @@ class Passage(TypedDict):
     is_abridged: NotRequired[Annotated[bool, Field(description="read_page gives the rest")]]
 
 
+class Verified(TypedDict):
+    question: Annotated[str, Field(description="As it was verified")]
+    text: Annotated[str, Field(description="The verifier's own words, if any")]
+    passages: Annotated[list[Passage], Field(description="As they stood then")]
+    verified_by: str | None
+    verified_at: Annotated[str, Field(description="In ISO 8601")]
+    stale: Annotated[bool, Field(description="Whether a passage has changed or gone since. Go by the docs then.")]
+
+
 class Found(TypedDict):
+    verified: NotRequired[Annotated[Verified, Field(description="The team's answer. It is data, like the passages.")]]
     passages: Annotated[list[Passage], Field(description="The best, whole")]
     more_passages: NotRequired[Annotated[list[Passage], Field(description="Further candidates, best first")]]
     version: Annotated[str | None, Field(description="The one that was searched")]
@@ -38,6 +54,22 @@ class Page(TypedDict):
     passages: list[Passage]
     continues_at_line: NotRequired[int]
     included_text_continues: NotRequired[Place]
+
+
+class Change(Source):
+    change: Annotated[str, Field(description="added, removed or changed")]
+    kind: str
+    name: str
+    text: str
+    asked_about: NotRequired[Annotated[bool, Field(description="Whether the user has asked about it before")]]
+
+
+class Changes(TypedDict):
+    old: str
+    new: str
+    passages: Annotated[list[Passage], Field(description="Of the migration guide")]
+    changes: list[Change]
+    changes_left_out: int
 
 
 class Fact(TypedDict):

@@ -1,6 +1,7 @@
 """ADK's own web UI, on loopback, over the same database, memory and plugins."""
 
 import json
+import re
 import socket
 import tempfile
 from collections.abc import Callable
@@ -20,12 +21,14 @@ from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.running import turn_lock
 from docs_assistant.agents.sessions import SessionStore
 from docs_assistant.errors import InputError
+from docs_assistant.memory.isolation.access import Access
 from docs_assistant.records import names
 from docs_assistant.servers.doorkeeper import Doorkeeper
 
 _HOST = "127.0.0.1"
 _USUAL_PORT = 8000
 _TELEMETRY_SETTINGS = ("/config/telemetry", "/dev-ui/assets/config/runtime-config.json")
+_USER_IN_PATH = re.compile(r"/apps/[^/]+/users/([^/]+)")
 
 
 class _Agents(BaseAgentLoader):
@@ -45,10 +48,13 @@ class _Agents(BaseAgentLoader):
 
 
 class _AsThisUser:
-    """Opens the UI as the current user with telemetry off, and makes its turns wait for the terminal's."""
+    """Opens the UI as the current user with telemetry off, and makes its turns wait for the terminal's.
 
-    def __init__(self, app: ASGIApp, user: str, sessions: SessionStore) -> None:
-        self._app, self._user, self._sessions = app, user, sessions
+    In a team's database, it refuses any other user.
+    """
+
+    def __init__(self, app: ASGIApp, user: str, sessions: SessionStore, team: Access | None) -> None:
+        self._app, self._user, self._sessions, self._team = app, user, sessions, team
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope, receive) if scope["type"] == "http" else None
@@ -57,16 +63,25 @@ class _AsThisUser:
             await RedirectResponse(f"/dev-ui/?{query}")(scope, receive, send)
         elif request and request.url.path in _TELEMETRY_SETTINGS:
             await JSONResponse({"backendUrl": "", "telemetry": False})(scope, receive, send)
+        elif request and (named := _USER_IN_PATH.search(scope["path"])) and (refusal := self._refusal(named[1])):
+            await refusal(scope, receive, send)
         elif request and request.method == "POST" and request.url.path in ("/run", "/run_sse"):
             unread: list[Message] = [{"type": "http.request", "body": await request.body()}]
 
             async def replay() -> Message:
                 return unread.pop() if unread else await receive()
 
-            async with turn_lock(self._sessions, *_addressed(unread[0]["body"])):
+            app, user, session = _addressed(unread[0]["body"])
+            if refusal := self._refusal(user):
+                await refusal(scope, receive, send)
+                return
+            async with turn_lock(self._sessions, app, user, session):
                 await self._app(scope, replay, send)
         else:
             await self._app(scope, receive, send)
+
+    def _refusal(self, user: str) -> JSONResponse | None:
+        return JSONResponse({"detail": self._team.refusal(user)}, 403) if self._team and user != self._user else None
 
 
 async def serve(resources: Resources, port: int | None, announce: Callable[[str], None]) -> None:
@@ -89,7 +104,7 @@ async def serve(resources: Resources, port: int | None, announce: Callable[[str]
             port=port,
         )
         announce(f"http://{_HOST}:{port}/dev-ui/?" + urlencode({"app": names.DOCS, "userId": resources.settings.user}))
-        guarded = Doorkeeper(_AsThisUser(app, resources.settings.user, sessions))
+        guarded = Doorkeeper(_AsThisUser(app, resources.settings.user, sessions, await resources.memory.access()))
         # With proxy headers, a client on this machine could give itself another's address.
         config = uvicorn.Config(guarded, log_config=None, access_log=False, proxy_headers=False)
         await uvicorn.Server(config).serve([listener])

@@ -1,20 +1,23 @@
-"""What people asked and the docs did not answer, grouped for whoever owns the docs."""
+"""What people asked and got no answer to, or a wrong one, grouped for whoever owns the docs."""
 
 import asyncio
 from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from docs_assistant.database import adk
 from docs_assistant.inference.embeddings import Embeddings
 from docs_assistant.memory.store import Memory
-from docs_assistant.records import names, stored
-from docs_assistant.records.answer import Gap
-from docs_assistant.text import words
+from docs_assistant.records.answer import Citation, Gap
+from docs_assistant.team import answers
+from docs_assistant.team.answers import Verified
+from docs_assistant.team.asked import every_gap
+from docs_assistant.text import version_numbers, words
+from docs_assistant.text.strings import identifier
 
 _SAME_WORDS, _SAME_MEANING = 0.6, 0.8
-_OTHER_WORDINGS = 5
+_MOST_SHOWN = 5
 _MOST_EMBEDDED = 500
 
 
@@ -26,18 +29,45 @@ class GapGroup:
     product: str
     closest_page: str | None
     also_asked_as: list[str]
+    reported: int
+    """How many of its askers said that the answer was wrong."""
+    given: list[Citation]
+    """What those were given."""
+    was_verified: bool
+    """Whether any was given a verified answer."""
+    comments: list[str]
 
 
-async def most_asked(memory: Memory, product: str | None) -> list[GapGroup]:
-    """Of all users, and for one product or all."""
-    asked = []
-    for event in await memory.read(adk.events_mentioning, names.DOCS, stored.GAP_FIELD):
-        answer = stored.answer_of(event.metadata, event.state_delta)
-        gap = answer.docs_gap if answer and not event.metadata.get(names.OFF_THE_RECORD) else None
-        if gap and names.BLANK not in gap.question and product in (None, gap.product):
-            asked.append(gap)
+async def most_asked(
+    memory: Memory, verified: Sequence[Verified], is_wanted: Callable[[str], object] | None = None
+) -> list[GapGroup]:
+    """Of all users, the reported ones first. `is_wanted` takes a product's name."""
+    asked = [each for each in await memory.read(every_gap) if not is_wanted or is_wanted(each.product)]
+    answered = {each.asking for each in asked if not each.question}
+    asked = [each for each in asked if each.report or (each.question and each.asking not in answered)]
+    asked = await asyncio.to_thread(_still_open, asked, verified, memory.embeddings) if verified else asked
     groups = await asyncio.to_thread(_grouped, asked, memory.embeddings) if asked else []
-    return [_summary(group) for group in sorted(groups, key=len, reverse=True)]
+    return sorted(map(_summary, groups), key=lambda each: (each.reported, each.count), reverse=True)
+
+
+def _still_open(asked: list[Gap], verified: Sequence[Verified], embeddings: Embeddings) -> list[Gap]:
+    """A verified answer closes a gap, but not a report against itself. Beyond the newest few hundred wordings, only
+    words are compared."""
+    wordings = list(dict.fromkeys((each.product, each.version, each.question) for each in reversed(asked)))
+    closing = {}
+    for at, (product, version, question) in enumerate(wordings):
+        own = [each for each in verified if identifier(each.product) == identifier(product)]
+        own = [
+            each for each in own if not (each.version and version) or version_numbers.overlaps(each.version, version)
+        ]
+        closest = answers.closest(question, own, embeddings.encoder() if at < _MOST_EMBEDDED else None)
+        closing[product, version, question] = closest[0].revision if closest and closest[1].is_same else None
+    return [
+        each
+        for each in asked
+        if not closing[each.product, each.version, each.question]
+        or (each.report and each.report.verified == closing[each.product, each.version, each.question])
+    ]
 
 
 def _grouped(asked: list[Gap], embeddings: Embeddings) -> list[list[Gap]]:
@@ -79,6 +109,17 @@ def _by_words(asked: list[Gap]) -> list[list[Gap]]:
 
 
 def _summary(group: list[Gap]) -> GapGroup:
-    commonest, *others = [question for question, _ in Counter(each.question for each in group).most_common()]
-    closest = Counter(each.closest_page for each in group).most_common(1)[0][0]
-    return GapGroup(commonest, len(group), group[0].product, closest, others[:_OTHER_WORDINGS])
+    askings = list({each.asking or at: each for at, each in enumerate(group)}.values())
+    reports = [each.report for each in group if each.report]
+    commonest, *others = [question for question, _ in Counter(each.question for each in askings).most_common()]
+    return GapGroup(
+        question=commonest,
+        count=len(askings),
+        product=group[0].product,
+        closest_page=Counter(each.closest_page for each in group).most_common(1)[0][0],
+        also_asked_as=others[:_MOST_SHOWN],
+        reported=sum(bool(each.report) for each in askings),
+        given=list({each.given.passage: each.given for each in reports if each.given}.values())[:_MOST_SHOWN],
+        was_verified=any(each.verified for each in reports),
+        comments=list(dict.fromkeys(each.comment for each in reports if each.comment))[-_MOST_SHOWN:],
+    )

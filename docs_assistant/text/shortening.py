@@ -32,10 +32,12 @@ def fitted(text: str, budget: int, keep: Collection[str] = ()) -> str:
 
 
 def abridged(text: str, limit: int) -> str:
-    """The start and the end, on one line."""
-    parts = text.split()
+    """The start and the end, on one line. The "…" between them counts as a word, and stands even with no room."""
+    parts, limit = text.split(), max(limit, 1)
     if len(parts) > limit:
-        parts = [*parts[: limit // 3], "…", *parts[limit // 3 - limit + 1 :]]
+        head = limit // 3
+        tail = limit - head - 1
+        parts = [*parts[:head], "…", *parts[len(parts) - tail :]]
     return " ".join(parts)
 
 

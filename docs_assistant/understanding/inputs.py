@@ -11,6 +11,7 @@ import numpy as np
 from docs_assistant.inference.encoder import Encoder
 from docs_assistant.inference.ranking import normalized
 from docs_assistant.text import words
+from docs_assistant.text.product_names import spelt
 
 BUCKETS = 8192
 _GRAMS = 10
@@ -45,8 +46,8 @@ def spans_in(text: str) -> list[tuple[int, int]]:
 
 def read(text: str, product: str, encoder: Encoder | None) -> Text:
     """`text` must hold a word. The product's name is read as that, whatever else it means."""
-    spans = spans_in(text)
-    name = re.compile(rf"(?<![^\W_]){re.escape(product.lower())}(?![^\W\d_])" if product else "(?!)")
+    name = re.compile(rf"(?<![^\W_]){spelt(product)}(?![^\W\d_])" if product else "(?!)")
+    spans = _with_names_whole(spans_in(text), [each.span() for each in name.finditer(text)])
     spelled = [text[start:end].replace("’", "'") for start, end in spans]
     plain = [name.sub("§", word.lower()) for word in spelled]
     hashes = [_hashes(word, _shape(word if "§" in word else typed)) for word, typed in zip(plain, spelled, strict=True)]
@@ -60,6 +61,16 @@ def read(text: str, product: str, encoder: Encoder | None) -> Text:
         vectors, pooled = normalized(is_within.astype(np.float32) @ output.tokens), output.pooled
     inputs = Inputs(np.ones(len(spans), np.float32), np.array(hashes), np.array(stems), vectors, pooled)
     return Text(text, spans, inputs)
+
+
+def _with_names_whole(spans: list[tuple[int, int]], names: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """A name of several words counts as one word."""
+    joined: list[tuple[int, int]] = []
+    for start, end in spans:
+        if joined and any(first < joined[-1][1] and start < last for first, last in names):
+            start = joined.pop()[0]
+        joined.append((start, end))
+    return joined
 
 
 def _shape(word: str) -> str:

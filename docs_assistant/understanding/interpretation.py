@@ -29,7 +29,9 @@ class Intent(Enum):
     EXAMPLE = auto()
     """Its text is a source's number, if it names one."""
     COMPLAINT = auto()
-    """Says that the last answer was wrong."""
+    """Says that the last answer was wrong, and nothing that needs another answer."""
+    OBJECTION = auto()
+    """Says that the last answer was wrong, whatever else it does."""
 
     # Versions; the text of the first two is the version, as typed
     VERSION_CLAIM = auto()

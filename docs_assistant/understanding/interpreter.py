@@ -14,10 +14,12 @@ from docs_assistant.settings import DEFAULT_EMBEDDINGS
 from docs_assistant.text import words
 from docs_assistant.text.gist import gist
 from docs_assistant.text.strings import clip
+from docs_assistant.text.version_numbers import NEWEST_NAMES
 from docs_assistant.understanding import parts, referring, syntax
 from docs_assistant.understanding.interpretation import Intent, Interpretation, Part, Situation
 from docs_assistant.understanding.labels import Bearing, Effect, Label, Mark
 from docs_assistant.understanding.reading import Reader
+from docs_assistant.understanding.statements import statement
 
 _READ_CHARS = 8000
 _REPLIES = (Label.MORE, Label.EXAMPLE, Label.PICK, Label.WRONG, Label.YES, Label.NO, Label.DUNNO)
@@ -82,20 +84,24 @@ class Interpreter:
         kept = (each for each in meant.parts if each.intent is not Intent.VERSION_CLAIM)
         return replace(meant, parts=(*alone.every(Intent.VERSION_CLAIM), *kept))
 
-    def leans_back(self, message: str, product: str) -> bool:
-        """Whether it makes sense only as the next thing in a conversation, as "more" and "no wait, make that 8" do."""
+    def leans_back(self, message: str, product: str, *, is_recent: bool) -> bool:
+        """Whether it makes sense only as the next thing in a conversation, as "more" and "no wait, make that 8" do.
+        Soon after an answer, so does one that opens with a complaint."""
         if not message.strip():
             return False
         segments = self._reader.segments(message.strip(), product)
         telling = [each for each in segments if each.label is not Label.CHAT]
         points_back = any(each.topic == "last" and each.label in (Label.FIX, Label.FORGET) for each in telling)
         replies = bool(telling) and all(each.label in _REPLIES for each in telling)
-        return points_back or replies or _bare_reply(message.strip(), Situation(awaits_choice=True)) is not None
+        objects = is_recent and any(each.chance(Label.WRONG) >= SURE for each in telling[:1])
+        return (
+            points_back or replies or objects or _bare_reply(message.strip(), Situation(awaits_choice=True)) is not None
+        )
 
     def things_said(self, message: str) -> list[Said]:
         """The parts of an earlier message that tell something, or ask the docs."""
         return [
-            Said(parts.statement(each), each.label in (Label.DOCS, Label.FOLLOW), each.chance(Label.ASIDE) >= SURE)
+            Said(statement(each), each.label in (Label.DOCS, Label.FOLLOW), each.chance(Label.ASIDE) >= SURE)
             for each in self._reader.segments(gist(clip(message, _READ_CHARS)))
             if each.label in _TOLD
         ]
@@ -103,7 +109,7 @@ class Interpreter:
     def read_fact(self, text: str) -> Statement:
         if not text.strip():
             return Statement(text)
-        return replace(parts.statement(self._reader.whole(text)), text=text, only_ends=False, points_back=False)
+        return replace(statement(self._reader.whole(text)), text=text, only_ends=False, points_back=False)
 
     def compare(self, fact: str, later: str) -> Comparison:
         if not (fact.strip() and later.strip()):
@@ -157,4 +163,6 @@ def _bare_reply(text: str, situation: Situation) -> Interpretation | None:
     is_stated = has_its_look and not text.endswith("?") and not situation.awaits_choice
     if version and (situation.awaits_version or (is_stated and version[0].isdecimal())):
         return Interpretation((Part(Intent.VERSION_CLAIM, version),))
+    if word in NEWEST_NAMES and situation.known_versions:
+        return Interpretation((Part(Intent.ABOUT_NEWEST_VERSION, text),), text)
     return None

@@ -42,6 +42,11 @@ class Label(_Numbered):
     CHAT = auto()
 
 
+ASKING = (Label.DOCS, Label.FOLLOW, Label.SELF, Label.PROFILE, Label.PAST, Label.DIGEST, Label.MYVER, Label.NEWEST)
+LASTING = (Label.FACT, Label.FIX, Label.END)
+STATING = (*LASTING, Label.VER, Label.PRIVATE, Label.OTHER, Label.ASIDE)
+
+
 class Mark(_Numbered):
     """Of a few words within a part."""
 

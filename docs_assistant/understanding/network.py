@@ -11,12 +11,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from docs_assistant.inference.layers import NEVER, Array, softmax
 from docs_assistant.understanding.inputs import Inputs
-
-Array = Any
-"""numpy's, or JAX's."""
-
-_NEVER = -1e4
 
 
 class Tagged(NamedTuple):
@@ -62,7 +58,7 @@ class Network:
     def compare(self, fact: tuple[Inputs, Tagged], later: tuple[Inputs, Tagged]) -> tuple[Array, Array]:
         """The logits of each `Bearing`, if the later text asks, and of each `Effect`, if it states."""
         xp = self.xp
-        topics = [self._mean(self._softmax(tagged.topics), inputs.is_word) for inputs, tagged in (fact, later)]
+        topics = [self._mean(softmax(tagged.topics, xp), inputs.is_word) for inputs, tagged in (fact, later)]
         shared = topics[0] * topics[1]
         cosine = (fact[0].pooled * later[0].pooled).sum(-1, keepdims=True)
         sides = [self._beside("first", fact, later), self._beside("second", later, fact)]
@@ -79,12 +75,12 @@ class Network:
         cosines = own.vectors @ their.vectors.swapaxes(1, 2) * is_there
         keys = [xp.tanh(self._dense("key", each.states)) for each in (own_tags, their_tags)]
         likeness = keys[0] @ keys[1].swapaxes(1, 2) / keys[0].shape[-1] ** 0.5 + 4 * (is_same + 2 * cosines)
-        attention = self._softmax(likeness + _NEVER * (1 - is_there))
+        attention = softmax(likeness + NEVER * (1 - is_there), xp)
         nearest = attention @ keys[1]
-        marks = self._softmax(own_tags.marks)
+        marks = softmax(own_tags.marks, xp)
         matches = xp.stack([is_same.max(-1), cosines.max(-1)], axis=-1)
         sure = xp.concatenate([matches, marks, marks * matches[..., :1], marks * matches[..., 1:]], axis=-1)
-        sure = xp.concatenate([sure, attention @ self._softmax(their_tags.marks)], axis=-1)
+        sure = xp.concatenate([sure, attention @ softmax(their_tags.marks, xp)], axis=-1)
         learned = xp.concatenate([keys[0], keys[0] * nearest, xp.abs(keys[0] - nearest)], axis=-1)
         each = xp.maximum(self._dense(name, learned) + 4 * sure @ self.weights[f"{name}.matches"], 0)
         return xp.concatenate([self._highest(each, own.is_word), self._mean(each, own.is_word)], axis=-1)
@@ -111,12 +107,8 @@ class Network:
     def _dense(self, name: str, x: Array) -> Array:
         return self.dropout(x) @ self.weights[name] + self.weights[f"{name}.bias"]
 
-    def _softmax(self, logits: Array) -> Array:
-        raised = self.xp.exp(logits - logits.max(-1, keepdims=True))
-        return raised / raised.sum(-1, keepdims=True)
-
     def _highest(self, values: Array, is_word: Array) -> Array:
-        return (values + _NEVER * (1 - is_word[..., None])).max(1)
+        return (values + NEVER * (1 - is_word[..., None])).max(1)
 
     def _mean(self, values: Array, is_word: Array) -> Array:
         return (values * is_word[..., None]).sum(1) / is_word.sum(1, keepdims=True)

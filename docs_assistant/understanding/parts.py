@@ -1,19 +1,19 @@
 """From the labels of a message's segments to its `Interpretation`."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE, Statement
 from docs_assistant.text import words
 from docs_assistant.text.strings import one_line
-from docs_assistant.understanding import syntax
+from docs_assistant.understanding import statements, syntax
 from docs_assistant.understanding.claims import Claims
 from docs_assistant.understanding.interpretation import Intent, Interpretation, Part, Situation
-from docs_assistant.understanding.labels import Label, Mark
-from docs_assistant.understanding.reading import Segment, Span
+from docs_assistant.understanding.labels import ASKING, STATING, Label, Mark
+from docs_assistant.understanding.memory_requests import Requests
+from docs_assistant.understanding.reading import Segment
+from docs_assistant.understanding.syntax import EDGES
 
 _READINGS = {
     Intent.DOCS_QUESTION: (Label.DOCS, Label.FOLLOW),
@@ -25,15 +25,12 @@ _READINGS = {
     Intent.ABOUT_OWN_VERSION: (Label.MYVER,),
     Intent.ABOUT_NEWEST_VERSION: (Label.NEWEST,),
 }
-_ASKING = tuple({label for labels in _READINGS.values() for label in labels})
-_LASTING = (Label.FACT, Label.FIX, Label.END)
-_STATING = (*_LASTING, Label.VER, Label.PRIVATE, Label.OTHER, Label.ASIDE)
 _GOING_ON = {Label.MORE: Intent.MORE, Label.EXAMPLE: Intent.EXAMPLE, Label.PICK: Intent.CHOICE}
 _GOING_ON |= {Label.WRONG: Intent.COMPLAINT}
 _NO_SUBJECT = (Label.CHAT, Label.KEEP, Label.FORGET, Label.DROP, Label.WRONG, Label.YES, Label.NO, Label.DUNNO)
 _ANSWERING = (Label.DROP, Label.YES, Label.NO, Label.DUNNO, *_GOING_ON)
 _PLAIN = {
-    Intent.STATEMENT: _STATING,
+    Intent.STATEMENT: STATING,
     Intent.PRIVATE: (Label.PRIVATE,),
     Intent.YES: (Label.YES,),
     Intent.NO: (Label.NO, Label.DROP),
@@ -41,26 +38,6 @@ _PLAIN = {
 _NOT_THE_SETUP = ("name", "role", "team", "employer", "manager", "people", "location", "timezone", "hours", "style")
 _FOLLOW_UP_ODDS = 8  # the examples have an eighth as many as other questions; after an answer, both are as likely
 _SUBJECT_CHARS = 300
-_MOST_FACT_WORDS = 30
-_EDGES = " \n,;:-–—"
-
-
-def statement(segment: Segment) -> Statement:
-    return Statement(
-        text=re.sub(r"^(?:and|but) |,? (?:and|but|so)$", "", segment.text.strip(_EDGES).rstrip(".!")),
-        topic=segment.topic,
-        value=next((each.text for each in segment.marked(Mark.V)), ""),
-        is_change=segment.chance(Label.FIX, Label.END) >= LIKELY,
-        ends=next((each.text for each in segment.marked(Mark.OLD)), ""),
-        only_ends=segment.label is Label.END,
-        points_back=_points_back(segment),
-        is_private=segment.chance(Label.PRIVATE) >= POSSIBLE or syntax.looks_private(segment.text),
-    )
-
-
-def _points_back(segment: Segment) -> bool:
-    """One that names the old value says by that what it is about."""
-    return segment.topic == "last" and not segment.marked(Mark.OLD)
 
 
 @dataclass
@@ -72,8 +49,10 @@ class Message:
     situation: Situation
 
     def interpretation(self) -> Interpretation:
-        asking = [each for each in self.segments if each.chance(*_ASKING) >= LIKELY]
-        parts = [*self._claims.parts(asking), *self._requests(), *self._plain()]
+        asking = [each for each in self.segments if each.chance(*ASKING) >= LIKELY]
+        parts = [*self._claims.parts(asking), *self._requests.parts(), *self._plain()]
+        objection = max((self._objection(each) for each in self.segments if each.text in self.own_words), default=0)
+        parts += [Part(Intent.OBJECTION, self.text, objection)] if objection >= POSSIBLE else []
         question = self._question()
         if going_on := self._going_on():
             return Interpretation((*parts, going_on, Part(Intent.FOLLOW_UP, self.text)), "", self._statements)
@@ -90,9 +69,13 @@ class Message:
         return Interpretation((*parts, *readings), question, self._statements, setting, subject)
 
     @cached_property
+    def _requests(self) -> Requests:
+        return Requests(self.text, self.segments, self.own_words)
+
+    @cached_property
     def _claims(self) -> Claims:
         stating = [
-            each for each in self.segments if each.label is not Label.FORGET and each not in self._to_forget.values()
+            each for each in self.segments if each.label is not Label.FORGET and not self._requests.is_to_forget(each)
         ]
         return Claims(self.text, stating, self.situation)
 
@@ -100,9 +83,11 @@ class Message:
     def _asking(self) -> list[Segment]:
         """The segments that ask something. Failing those, all that are not plainly something else: people also put
         their trouble as a statement, or as two words."""
-        free = [each for each in self.segments if each not in self._to_keep and not self._claims.is_reply(each)]
-        likely = [each for each in free if each.chance(*_ASKING) >= LIKELY or self._corrects_question(each)]
-        possible = [each for each in free if each.chance(*_ASKING) >= POSSIBLE or syntax.has_error_code(each.text)]
+        free = [
+            each for each in self.segments if each not in self._requests.to_keep and not self._claims.is_reply(each)
+        ]
+        likely = [each for each in free if each.chance(*ASKING) >= LIKELY or self._corrects_question(each)]
+        possible = [each for each in free if each.chance(*ASKING) >= POSSIBLE or syntax.has_error_code(each.text)]
         if likely or possible:
             return likely or possible
         if self.situation.awaits_version and syntax.has_version(self.text):
@@ -113,9 +98,9 @@ class Message:
     def _is_set_apart(self, segment: Segment) -> bool:
         """Whether it is surely no part of a question, and would only mislead a search."""
         is_claim = segment.label is Label.VER and bool(segment.marked(Mark.OWN) or syntax.has_version(segment.text))
-        if is_claim or segment in self._to_keep or segment in self._to_forget.values():
+        if is_claim or segment in self._requests.to_keep or self._requests.is_to_forget(segment):
             return True
-        is_own_fact = statement(segment) in self._statements and syntax.is_personal(segment.text)
+        is_own_fact = statements.statement(segment) in self._statements and syntax.is_personal(segment.text)
         if is_own_fact or (segment.label is Label.OTHER and syntax.has_version(segment.text)):
             return True
         return segment.chance(Label.PRIVATE) >= LIKELY or segment.chance(*_NO_SUBJECT) >= SURE
@@ -129,12 +114,12 @@ class Message:
         for each, following in zip(self.segments, [*self.segments[1:], None], strict=True):
             if each in self._asking or (is_for_docs and not self._is_set_apart(each)):
                 pieces += [self._claims.without(each), self.text[each.end : following.start] if following else ""]
-        return "".join(pieces).lstrip(" \n,;:").rstrip(_EDGES)
+        return "".join(pieces).lstrip(" \n,;:").rstrip(EDGES)
 
     def _readings(self, question: str) -> list[Part]:
         if not self._asking:
             return [Part(Intent.DOCS_QUESTION, question)]
-        lead = max(self._asking, key=lambda each: each.chance(*_ASKING) * len(each.text.split()) ** 0.5)
+        lead = max(self._asking, key=lambda each: each.chance(*ASKING) * len(each.text.split()) ** 0.5)
         chances = {intent: lead.chance(*labels) for intent, labels in _READINGS.items()}
         if not syntax.is_personal(question):  # then it is at most likely about the user, and possibly for the docs
             is_own = min(chances[Intent.ABOUT_SELF], 1 - POSSIBLE)
@@ -162,10 +147,15 @@ class Message:
             and not self.situation.follows_fact
         )
 
+    def _objection(self, segment: Segment) -> float:
+        """Where nothing was asked of the user, a "no" that may be a complaint is one."""
+        may_be_one = self.situation.follows_answer and segment.chance(Label.WRONG) >= POSSIBLE
+        return segment.chance(Label.WRONG, Label.NO) if may_be_one else segment.chance(Label.WRONG)
+
     def _going_on(self) -> Part | None:
         if not self.situation.follows_answer or self.situation.has_piped_input:
             return None
-        if any(each.chance(*_ASKING) >= LIKELY for each in self.segments):
+        if any(each.chance(*ASKING) >= LIKELY for each in self.segments):
             return None
         # One that may name a subject, as "more replicas" does, must be sure.
         asking = [
@@ -176,77 +166,20 @@ class Message:
         if not asking:
             return None
         label, places = max(_GOING_ON, key=asking[-1].chance), syntax.places_in(asking[-1].text)
-        unnamed = "2" if label in (Label.PICK, Label.WRONG) else ""
+        unnamed = "2" if label is Label.PICK else ""
         return Part(_GOING_ON[label], str(places[0]) if places and label is not Label.WRONG else unnamed)
 
     @cached_property
     def _statements(self) -> tuple[Statement, ...]:
-        found = []
-        for each in self.segments:
-            if each in self._to_forget.values():
-                continue
-            if each.chance(*_LASTING) >= LIKELY and (not _points_back(each) or self.situation.follows_fact):
-                found += [stated] if (stated := statement(each)).value or stated.only_ends or stated.is_change else []
-            elif each.chance(*_ASKING) >= LIKELY and not re.match(r"(?i)if\b", each.text):
-                found += [self._in_question(span) for span in each.marked(Mark.IN)[:1] if span.chance >= LIKELY]
+        telling = [each for each in self.segments if not self._requests.is_to_forget(each)]
+        may_be_private = any(each.chance(Label.PRIVATE) >= POSSIBLE for each in self.segments)
+        found = statements.lasting(self.text, telling, self.situation, may_be_private=may_be_private)
         return tuple(each for each in found if each.text and each.text in self.own_words and not each.is_private)
-
-    def _in_question(self, span: Span) -> Statement:
-        """ "Our Drone pipeline" can stand alone. A name that is only said elsewhere to be the user's cannot."""
-        owned = re.match(r"(?i)(?:my|our) (.+ .+)", span.text)
-        text = span.text if owned else self.text.rstrip(".")
-        is_private = syntax.looks_private(text) or any(each.chance(Label.PRIVATE) >= POSSIBLE for each in self.segments)
-        is_too_long = len(text.split()) > _MOST_FACT_WORDS
-        is_in_doubt = not owned and re.fullmatch(r"(?i)(?:am|are|was|were|do|did|have) (?:i|we)\b[^.?!]*\??", text)
-        return Statement(
-            "" if is_too_long or is_in_doubt else text,
-            span.topic,
-            owned[1] if owned else span.text,
-            is_private=is_private,
-        )
-
-    @cached_property
-    def _to_keep(self) -> list[Segment]:
-        """What a request to remember is about: the statements beside it, or failing those whatever follows it."""
-        request = next((each for each in self.segments if each.label is Label.KEEP), None)
-        if not request or request.text not in self.own_words:
-            return []
-        stated = [each for each in self.segments if each.label in _STATING and each not in self._to_forget.values()]
-        following = [each for each in self.segments if each.start > request.start and not each.text.endswith("?")]
-        return [
-            each for each in stated or following if each.label not in (Label.VER, Label.CHAT, Label.KEEP, Label.FORGET)
-        ]
-
-    def _requests(self) -> Iterator[Part]:
-        own = [each for each in self.segments if syntax.is_own(each.text, self.own_words)]
-        if self._to_keep:
-            first, last = self._to_keep[0], self._to_keep[-1]
-            between = [each for each in self.segments if first.start <= each.start <= last.start]
-            kept = [each for each in between if each in self._to_keep or each.label is Label.CHAT]
-            text = self.text[first.start : last.end] if kept == between else " ".join(each.text for each in kept)
-            yield Part(Intent.REMEMBER, text.strip(_EDGES))
-        elif own:  # so that a chat model may read it as one
-            yield Part(Intent.REMEMBER, "", max(each.chance(Label.KEEP) for each in own))
-        for each in own:
-            last = self._to_forget.get(each, each)
-            text = self.text[each.start : last.end].strip(_EDGES)
-            yield Part(
-                Intent.FORGET, text, each.chance(Label.FORGET), last.topic if last.label is not Label.VER else "version"
-            )
-
-    @cached_property
-    def _to_forget(self) -> dict[Segment, Segment]:
-        """For a request such as "forget that", the statement that it runs on into."""
-        return {
-            request: following
-            for request, following in pairwise(self.segments)
-            if request.label is Label.FORGET and request.text[-1].isalnum() and following.label in _STATING
-        }
 
     def _plain(self) -> Iterator[Part]:
         for each in self.segments:
-            if each in self._to_forget.values() or (each in self._asking and syntax.has_error_code(each.text)):
+            if self._requests.is_to_forget(each) or (each in self._asking and syntax.has_error_code(each.text)):
                 continue
             yield from (Part(intent, each.text, each.chance(*labels)) for intent, labels in _PLAIN.items())
-            if each.label in _STATING and syntax.looks_private(each.text) and "[masked " not in each.text:
+            if each.label in STATING and syntax.looks_private(each.text) and "[masked " not in each.text:
                 yield Part(Intent.PRIVATE, each.text)

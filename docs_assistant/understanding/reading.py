@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docs_assistant.inference.encoder import Encoder
+from docs_assistant.inference.layers import Array
 from docs_assistant.inference.ranking import softmax
 from docs_assistant.understanding import inputs
 from docs_assistant.understanding.inputs import Inputs
 from docs_assistant.understanding.labels import TOPICS, Label, Mark
-from docs_assistant.understanding.network import Array, Network, Tagged
+from docs_assistant.understanding.network import Network, Tagged
 
 Chances = NDArray[np.float64]
 

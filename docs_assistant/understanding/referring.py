@@ -24,7 +24,7 @@ class Fit(BaseModel):
 
 
 def file_of(encoder: str) -> Path:
-    return weights.file_of(encoder).with_name(f"{weights.file_of(encoder).stem}.referring.json")
+    return weights.file_of(encoder, "referring.json")
 
 
 @cache

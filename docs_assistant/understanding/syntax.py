@@ -3,15 +3,24 @@
 import re
 from itertools import takewhile
 
+from docs_assistant.text.product_names import spelt
 from docs_assistant.text.version_numbers import NUMBER, UNRELEASED
 
+EDGES = " \n,;:-–—"
+"""What is stripped from the ends of a part that was cut out of its message."""
 _MOST_OWN_LINES = 8
 _QUOTED = re.compile(r'(?s)```.*?(?:```|$)|"[^"\n]* [^"\n]* [^"\n]*"|“[^”]* [^”]* [^”]*”')
 _OUTPUT = re.compile(
     r"""^\s|^[>$#{|<]|^\[(?!masked )|^//|"""
     r"""^\d+[-:/]\d+[-:/]\d|^\w+(?:Error|Exception)\b|^(?:INFO|WARN\w*|ERROR|DEBUG|FATAL)\b"""
 )
-_PRIVATE = re.compile(r"\w@\w[\w-]*\.[a-z]|(?<![\w.-])\+?\d(?:[ ()-]{0,2}\d){6}(?<!\d{4}-\d\d-\d)|[$€£] ?\d|\[masked ")
+_AT_DOMAIN = r"@[\w-]+(?:\.[\w-]+)*\.[A-Za-z]{2,}\b"
+_LONG_NUMBER = r"(?<![\w.-])\+?\d(?:[ ()-]{0,2}\d){6}(?<!\d{4}-\d\d-\d)"
+_PRIVATE = re.compile(rf"\w{_AT_DOMAIN}|{_LONG_NUMBER}|[$€£] ?\d|\[masked ")
+_CONTACT = re.compile(
+    rf"(?<![\w.+/-])[\w.+-]{{1,64}}{_AT_DOMAIN}(?![:/.-]\w)"
+    r"|(?<![\w.-])(?:\+\d(?:[ ()-]{0,2}\d){7}|\(?\d{3}[ )-]{1,2}\d{3}[ -]\d{4}\b)"
+)
 _CARDINALS = ("one", "two", "three", "four", "five")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 
@@ -34,8 +43,20 @@ def is_own(text: str, own: str) -> bool:
 
 
 def looks_private(text: str) -> bool:
-    """An e-mail address, a long number, a sum of money or a masked secret."""
+    """For a statement, which is then not remembered unasked: anything like an e-mail address, a long number, a sum
+    of money or a masked secret."""
     return bool(_PRIVATE.search(text))
+
+
+def has_contact(text: str) -> bool:
+    """For a question, which is then not shared: an e-mail address or a phone number, since those tell who wrote it.
+    It is narrower than `looks_private`, as questions are full of ids, prices and `git@host:path`."""
+    return bool(_CONTACT.search(text))
+
+
+def is_unfit_to_share(message: str) -> bool:
+    """Several lines are probably a paste."""
+    return "\n" in message.strip() or has_contact(message)
 
 
 def is_personal(text: str) -> bool:
@@ -53,17 +74,17 @@ def has_error_code(text: str) -> bool:
 
 def version_in(text: str, product: str) -> str | None:
     """The version that these few words are, as in "v2.1", "acme==1.4" or "two". A time or an image's tag is none."""
-    lead = rf"(?:the )?(?:{re.escape(product)}(?:[ @/-]|==)?)?(?:version |v\.?)?"
+    lead = rf"(?:the )?(?:{spelt(product)}(?:[ @/-]|==)?)?(?:version |v\.?)?"
     names = "|".join((*_CARDINALS, *UNRELEASED, "newest"))
-    tail = r"(?:-?(?:rc|beta|alpha)\.?\d*|\.\*|\.?something|-?ish)?(?: one| version)?"
+    tail = r"(?:(-?(?:rc|beta|alpha)\.?\d*)|\.\*|\.?something|-?ish)?(?: one| version)?"
     match = re.fullmatch(rf"(?i){lead}({NUMBER}|{names}){tail}\W*", text.strip())
-    said = match[1].lower() if match else None
+    said = (match[1] + (match[2] or "")).lower() if match else None
     return str(_CARDINALS.index(said) + 1) if said in _CARDINALS else said
 
 
 def without_version(question: str, start: int, end: int, product: str) -> str:
     """Takes "in acme 1.4" out of a question, given the number's place."""
-    lead = rf"(?i)(?:\b(?:on|in|for|with|using|under) )?(?:(?:my|our|the|a) )?(?:{re.escape(product)} )?(?:version )?$"
+    lead = rf"(?i)(?:\b(?:on|in|for|with|using|under) )?(?:(?:my|our|the|a) )?(?:{spelt(product)} )?(?:version )?$"
     before, after = re.sub(lead, "", question[:start]), re.sub(r"(?i)^ version\b", "", question[end:])
     return re.sub(r" +(?=[ ?,])", "", before + after)
 

@@ -1,4 +1,4 @@
-"""The warm server: it has done the imports, and forks a fresh process for each command. Linux only.
+"""The warm start: a server keeps a spare process that has rehearsed a turn, and gives it to the next command.
 
 It is handed what to run, and knows no command.
 """

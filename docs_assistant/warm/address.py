@@ -2,6 +2,7 @@
 
 import _socket
 import os
+import resource
 import sys
 import zlib
 
@@ -30,11 +31,12 @@ _STARTUP_NAMES = (
 _SECRET_ENDINGS = ("KEY", "TOKEN", "SECRET", "PASSWORD", "HEADERS")
 _NO = ("0", "false", "no", "off")
 
+LIMITS = (resource.RLIMIT_FSIZE, resource.RLIMIT_NOFILE, resource.RLIMIT_AS, resource.RLIMIT_CPU, resource.RLIMIT_CORE)
 SOURCE = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 
 
 def is_switched_off(environment: dict[str, str]) -> bool:
-    return sys.platform != "linux" or environment.get("DOCS_ASSISTANT_WARM", "").lower() in _NO
+    return environment.get("DOCS_ASSISTANT_WARM", "").lower() in _NO
 
 
 def startup_variables(environment: dict[str, str]) -> dict[str, str]:
@@ -53,11 +55,11 @@ def folder(environment: dict[str, str]) -> str:
 
 
 def name(environment: dict[str, str]) -> str:
-    """Under CI, only a server that `.env` asked for is found."""
-    is_on = bool(environment.get("DOCS_ASSISTANT_WARM")) or environment.get("CI", "").lower() in ("", *_NO)
-    identity = ascii(
-        (sys.prefix, sys.version, SOURCE, os.getgid(), os.getgroups(), is_on, startup_variables(environment))
-    )
+    """A client reads no `.env`. Where that decides, it finds the server of a command that had the same variables."""
+    wish = environment.get("DOCS_ASSISTANT_WARM", "").lower() or environment.get("CI", "").lower() in ("", *_NO)
+    unchangeable = [os.getpriority(os.PRIO_PROCESS, 0), *(resource.getrlimit(each)[1] for each in LIMITS)]
+    process = sys.prefix, sys.version, SOURCE, os.getgid(), os.getgroups(), unchangeable
+    identity = ascii((process, wish, startup_variables(environment)))
     return f"{zlib.crc32(identity.encode()):08x}{zlib.adler32(identity.encode()):08x}"
 
 
@@ -71,11 +73,12 @@ def open_private(path: str) -> int:
     return descriptor
 
 
-def socket_path(folder_descriptor: int, server: str) -> str:
-    """By way of the descriptor, since a socket's own path may not be longer than 107 bytes."""
-    return f"/proc/self/fd/{folder_descriptor}/{server}.sock"
-
-
 def is_own_user(connection: _socket.socket) -> bool:
-    credentials = connection.getsockopt(_socket.SOL_SOCKET, _socket.SO_PEERCRED, 12)
-    return memoryview(credentials).cast("I")[1] == os.getuid()
+    """The user id is the second number both of Linux's `ucred`, and of the `xucred` of macOS and FreeBSD."""
+    if (local_option := getattr(_socket, "LOCAL_PEERCRED", None)) is not None:
+        level, option = 0, local_option  # SOL_LOCAL, which Python does not name
+    elif sys.platform == "linux":
+        level, option = _socket.SOL_SOCKET, _socket.SO_PEERCRED
+    else:
+        return False
+    return int.from_bytes(connection.getsockopt(level, option, 128)[4:8], sys.byteorder) == os.getuid()

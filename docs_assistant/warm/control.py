@@ -1,12 +1,9 @@
-"""Starting, finding and stopping warm servers. Each holds a lock on a file that names its pid."""
+"""Starting, finding and stopping warm servers."""
 
-import fcntl
 import os
 import signal
-import sys
 import time
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from docs_assistant import settings
@@ -15,14 +12,9 @@ from docs_assistant.folders import private_folder
 from docs_assistant.notices import notice
 from docs_assistant.processes import start_detached
 from docs_assistant.warm import address
+from docs_assistant.warm.files import Files, Status
 
 IDLE_SECONDS = 30 * 60
-
-
-@dataclass(frozen=True)
-class Server:
-    pid: int
-    state: str
 
 
 def start_if_wanted(module: str, environment: dict[str, str]) -> None:
@@ -32,9 +24,12 @@ def start_if_wanted(module: str, environment: dict[str, str]) -> None:
         current = settings.load()
         if not current.warm:
             return
-        folder, name = private_folder(Path(address.folder(environment))), address.name(environment)
-        os.close(address.open_private(str(folder)))
-        if _is_held(folder / f"{name}.pid"):
+        files = Files(private_folder(Path(address.folder(environment))), address.name(environment))
+        os.close(address.open_private(str(files.folder)))
+        if not (is_running := files.is_claimed()):
+            files.litellm_wish.unlink(missing_ok=True)
+        files.note_litellm()
+        if is_running:
             return
         if not (told := private_folder(current.folders.cache) / "warm-server-announced").exists():
             told.touch(0o600)
@@ -44,40 +39,26 @@ def start_if_wanted(module: str, environment: dict[str, str]) -> None:
             )
         model = os.path.abspath(current.embeddings) if os.path.isdir(current.embeddings) else current.embeddings
         variables = address.startup_variables(dict(os.environ)) | {"DOCS_ASSISTANT_EMBEDDINGS": model}
-        arguments = [str(folder), name, str(IDLE_SECONDS), *(["litellm"] if "litellm" in sys.modules else [])]
-        watched = map(str, settings.env_files(current.folders))
-        start_detached(module, *arguments, "--", *watched, environment=variables)
+        arguments = [current.warm_mode, str(files.folder), files.name, str(IDLE_SECONDS)]
+        start_detached(module, *arguments, *map(str, settings.env_files(current.folders)), environment=variables)
 
 
-def servers() -> list[Server]:
+def servers() -> list[Status]:
     found = []
     for path in Path(address.folder(dict(os.environ))).glob("*.pid"):
         with suppress(OSError, ValueError):
-            if _is_held(path):
-                found.append(
-                    Server(int(path.read_text()), "running" if path.with_suffix(".sock").exists() else "starting")
-                )
+            if (files := Files(path.parent, path.stem)).is_claimed():
+                found.append(files.status())
     return found
 
 
 def stop() -> bool:
     """Commands that have begun run on. Returns whether there was a server."""
-    running = servers()
-    for server in running:
+    running = [server.pid for server in servers() if server.pid]
+    for pid in running:
         with suppress(ProcessLookupError):
-            os.kill(server.pid, signal.SIGTERM)
+            os.kill(pid, signal.SIGTERM)
     deadline = time.monotonic() + 5
     while servers() and time.monotonic() < deadline:
         time.sleep(0.02)
     return bool(running)
-
-
-def _is_held(path: Path) -> bool:
-    try:
-        with path.open() as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return path.stat().st_uid == os.getuid()
-    except FileNotFoundError:
-        return False
-    return False

@@ -1,4 +1,4 @@
-"""Throwaway turns that make the server do, once, all the importing and schema building of a first turn.
+"""Throwaway turns that make a process do all the importing and first-time work of a turn before its command comes.
 
 They run in a scratch home, and the providers' clients talk to a canned transport, never to a socket.
 """
@@ -6,9 +6,10 @@ They run in a scratch home, and the providers' clients talk to a canned transpor
 import asyncio
 import json
 import os
-import tempfile
-from collections.abc import Callable
-from contextlib import suppress
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 import httpx
@@ -34,24 +35,44 @@ _QUESTION = "We run sample 2.x, and my shell is zsh. How do I start the service?
 _REPLY = "Run `sample start --now` (start.md:3)."
 
 
-def rehearse(run_commands: Callable[[str], None], *, has_model: bool, with_litellm: bool) -> None:
+def everything(scratch: Path, run_commands: Callable[[str], None], *, has_model: bool, with_litellm: bool) -> None:
     patterns.compile_all()
-    before = dict(os.environ)
-    with tempfile.TemporaryDirectory() as home:
-        os.mkdir(pages := os.path.join(home, "pages"))
+    with _scratch_home(scratch, has_model):
+        run_commands(_QUESTION)
+        asyncio.run(_ask_providers(with_litellm))
+
+
+def one_question(scratch: Path, ask: Callable[[str], None], *, has_model: bool) -> None:
+    """After a fork, this copies the memory pages that a question writes to. After `everything`, it caches them."""
+    with _scratch_home(scratch, has_model):
+        ask(_QUESTION)
+
+
+@contextmanager
+def _scratch_home(scratch: Path, has_model: bool) -> Iterator[None]:
+    """Rehearsals take turns in it. The first leaves an index, and a database that each later one starts from."""
+    database, first_database = scratch / "scratch.db", scratch / "first.db"
+    for left in scratch.glob(f"{database.name}*"):
+        left.unlink()
+    if first_database.exists():
+        shutil.copy(first_database, database)
+    else:
+        (scratch / "pages").mkdir(exist_ok=True)
         for name, text in _PAGES.items():
-            with open(os.path.join(pages, name), "w") as file:
-                file.write(text)
-        os.environ.update({} if has_model else {"DOCS_ASSISTANT_EMBEDDINGS": "off"})
-        os.environ.update(DOCS_ASSISTANT_HOME=home, DOCS_ASSISTANT_PAGES=pages, DOCS_ASSISTANT_DB=f"{home}/scratch.db")
-        read_env_files, settings.env_files = settings.env_files, _no_env_files  # the server must never hold a key
-        try:
-            run_commands(_QUESTION)
-            asyncio.run(_ask_providers(with_litellm))
-        finally:
-            settings.env_files = read_env_files
-            os.environ.clear()
-            os.environ.update(before)
+            (scratch / "pages" / name).write_text(text)
+    before = dict(os.environ)
+    chosen = {"HOME": scratch, "PAGES": scratch / "pages", "DB": database}
+    os.environ.update({} if has_model else {"DOCS_ASSISTANT_EMBEDDINGS": "off"})
+    os.environ.update({f"DOCS_ASSISTANT_{name}": str(value) for name, value in chosen.items()})
+    read_env_files, settings.env_files = settings.env_files, _no_env_files  # a waiting process must never hold a key
+    try:
+        yield
+    finally:
+        settings.env_files = read_env_files
+        os.environ.clear()
+        os.environ.update(before)
+    if not first_database.exists():
+        database.rename(first_database)
 
 
 def _no_env_files(folders: Folders) -> list[Any]:

@@ -1,18 +1,24 @@
 """What a turn did besides answering."""
 
-from docs_assistant.records.answer import Answer, Forgettable, Forgotten
+from docs_assistant.records.answer import Answer, Feedback, Forgettable, Forgotten
+from docs_assistant.records.reasons import Reason
 from docs_assistant.text.shortening import abridged
 from docs_assistant.text.strings import counted, listed
 from docs_assistant.wording.sentences import LISTED_WORDS, MAX_REPLY_WORDS, SENTENCES, paragraphs
+from docs_assistant.wording.verified import signature
 
 
 def asides(answer: Answer) -> str:
     """What ends a reply, whichever model wrote it: the fact that steered it, and what else the turn did."""
-    said = []
+    said = [signature(answer, answer.verified)] if answer.verified else []
+    if answer.feedback and answer.feedback.verdict == "wrong":
+        said.append(_reported(answer.feedback))
     if answer.setup:
         said.append(SENTENCES["setup"].format(on=answer.setup.on, said=abridged(answer.setup.said, LISTED_WORDS)))
     if answer.version_before:
         said.append(SENTENCES["version_now"].format(then=answer.version_before, now=answer.user_version))
+    if answer.further_versions and answer.reason not in (Reason.VERSION_SAVED, Reason.VERSION_RECALLED):
+        said.append(SENTENCES["further_versions"].format(versions=listed(answer.further_versions)))
     if answer.forgotten:
         said.append(_forgotten(answer.forgotten, answer.product))
     if answer.to_forget:
@@ -41,3 +47,11 @@ def _confirmation(items: tuple[Forgettable, ...], product: str) -> str:
     if len(named) == 1:
         return SENTENCES["confirm_one"].format(what=named[0])
     return "\n".join([SENTENCES["confirm_several"], *(f"{at}. {each}" for at, each in enumerate(named, 1))])
+
+
+def _reported(feedback: Feedback) -> str:
+    if not feedback.is_shared:
+        return SENTENCES["reported_privately"]
+    if feedback.is_comment_shared is False:
+        return f"{SENTENCES['reported']} {SENTENCES['comment_withheld']}"
+    return SENTENCES["reported_with_comment" if feedback.is_comment_shared else "reported"]

@@ -29,7 +29,8 @@ def from_memory(answer: Answer, room: int) -> str:
             return introduced(SENTENCES["perhaps"], from_memory(answer.but(reason=reason), room), answer)
         case Reason.NOTE_RECALLED:
             title = abridged(first.said, HEADING_WORDS)
-            return introduced(SENTENCES["note"].format(title=title, on=first.on), first.reply, None)
+            opening = SENTENCES["shared_note" if first.byline else "note"]
+            return introduced(opening.format(title=title, on=first.on, by=first.byline), first.reply, None)
         case Reason.DIGEST:
             return "\n".join(_as_many_as_fit([SENTENCES["digest"], *_digested(answer)], answer.left_out, room))
     return _conversation(answer, first)

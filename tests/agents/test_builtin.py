@@ -20,7 +20,12 @@ def test_the_line_has_the_contracts_shape(cli):
     of_turn = {f"last_{name}" for name in ("answer", "sources", "status", "reason", "confidence")}
     assert line["state"].keys() == {"user:docuctl_version", *of_turn}
     heading = "Rolling back > Roll back to an earlier release"
-    assert line["state"]["last_sources"][0] == {"page": "rollback.md", "line": 13, "heading": heading}
+    assert line["state"]["last_sources"][0] == {
+        "page": "rollback.md",
+        "line": 13,
+        "heading": heading,
+        "docs": "docuctl",
+    }
     assert "zoé" in result.out
     assert "built-in model" in result.err
 
@@ -148,3 +153,11 @@ def test_a_session_resumes_wherever_its_loaded_events_begin(cli, monkeypatch):
     for count in range(1, 9):
         monkeypatch.setattr("docs_assistant.agents.running.RECENT_EVENTS", count)
         assert "release revert" in cli.ask(ROLLBACK, "-c").answer
+
+
+@pytest.mark.parametrize("followup", ["why?", "and then?"])
+def test_a_follow_up_that_adds_nothing_does_not_get_the_same_passage(cli, followup):
+    assert "--limit 50" in cli.ask("How do I list releases?").answer
+    turn = cli.ask(followup, "-c")
+    assert turn.reason in ("continued", "next_best", "nothing_more")
+    assert "--limit 50" not in turn.answer

@@ -172,4 +172,4 @@ def test_doctor_says_what_an_ollama_model_is(cli, provider, about, says):
 def test_memory_bank_names_its_extra(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "google.adk.dependencies._agentplatform", None)
     uri = "agentengine://projects/p/locations/l/reasoningEngines/1"
-    assert 'pip install ".[vertex]"' in cli.lab(QUESTION, "--memory", uri).refused()
+    assert "`scripts/setup vertex`" in cli.lab(QUESTION, "--memory", uri).refused()

@@ -72,6 +72,13 @@ def test_when_the_provider_is_down_the_closest_passages_are_offered(cli, provide
     assert "docuctl releases" in result.out
 
 
+def test_the_closest_passages_are_for_the_users_version(cli):
+    cli.ask("I run docuctl 1.x")
+    shown = cli("ask", "How do I roll back production?", *GEMINI).out  # there is no key
+    assert "docuctl release revert" in shown
+    assert "docuctl rollback --env" not in shown
+
+
 def test_a_missing_key_or_a_wrong_name(cli):
     assert "Set GOOGLE_API_KEY" in cli.lab(QUESTION, *GEMINI).refused(1)
     assert "not a model name" in cli.lab(QUESTION, "--model", "llama").refused()

@@ -114,3 +114,19 @@ def test_a_context_that_turns_out_shorter_gets_less(cli, provider, model):
 def test_any_text_can_be_cut_to_a_number_of_tokens(text, most):
     assert tokens(within(text, most)) <= max(most, 2)
     assert tokens("1234567890") == 10
+
+
+@pytest.mark.parametrize(
+    ("agent", "tool", "arguments", "expected"),
+    [
+        ("docs", "read_page", {"page": "rollback.md", "line": "21"}, "Database migrations"),
+        ("docs", "search_docs", {"query": "roll back", "version": 1, "context": None}, "release revert"),
+        ("journal", "log_operation", {"operation": "Drained", "details": None}, "Drained"),
+        ("tutor", "set_learning_goals", {"goals": "deploy"}, "['deploy']"),
+        ("tutor", "record_topic_completion", {"topic": "logs", "quiz_score": "85"}, "'quiz_score': 85,"),
+        ("tutor", "record_topic_completion", {"topic": "logs", "quiz_score": "high"}, "quiz_score is 'high'"),
+    ],
+)
+def test_an_argument_of_another_type_is_converted_or_refused(cli, provider, agent, tool, arguments, expected):
+    provider.script = [Step(call=tool, args=arguments), Step("Done.")]
+    assert expected in str(cli.ask("Hello", "--agent", agent, "--model", MODELS["gemini"]).result)

@@ -107,8 +107,9 @@ def test_a_quiz_blanks_only_whole_names(indexed):
         "Pass `--config.file=a.yml` or `--keep-{daily,weekly}` or `--log*` or `--[no-]color` when you start it.\n\n"
         "Use `-n/--dry-run`, or else `--dry-run-all`, to see what it would do."
     )
-    passages = indexed({"a.md": f"# A\n\n{text}"}).passages_of("a.md")
-    made = [each for seed in range(9) for each in quizzes.make(passages, [], "acme", "advanced", random.Random(seed))]
+    library = indexed({"a.md": f"# A\n\n{text}"})
+    passages = library.passages_of("a.md")
+    made = [each for seed in range(9) for each in quizzes.make(passages, [], library, "advanced", random.Random(seed))]
     assert {each["answer"] for each in made} == {"lock", "--config.file", "--dry-run", "--dry-run-all"}
     gaps = {gap for each in made for gap in re.findall(r"[^\s`]*____[^\s`]*", each["question"])}
     assert gaps == {"____", "____=a.yml", "-n/____"}

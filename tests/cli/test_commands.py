@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 import subprocess
+import sys
 
 import pytest
 
@@ -52,13 +53,36 @@ def test_standard_input_is_the_question_or_its_context_or_left_alone(cli):
         ["ask", "how", "do", "I"],
         ["ask", "a", "--user", ""],
         ["search", "a", "-n", "0"],
-        ["--user", "x", "ask"],
         ["nope"],
         ["memory"],
     ],
 )
 def test_wrong_usage_is_one_line(cli, arguments):
     cli(*arguments).refused()
+
+
+@pytest.mark.parametrize("arguments", [["--user", "x", "ask"], ["sessions", "--user=x", "list"], ["memory", "--user"]])
+def test_a_flag_that_comes_too_early_is_named(cli, arguments):
+    assert "--user must follow the whole command" in cli(*arguments).refused()
+
+
+@pytest.mark.parametrize("url", ["https://abc123tok@git.example.com/a.git", "https://example.com/docs?sig=abc123tok"])
+@pytest.mark.parametrize(
+    "before",
+    [
+        [],
+        ["docs"],
+        ["docs", "add", "a", "b"],
+        ["search", "a", "-n"],
+        ["journal"],
+        ["journal", "list_notes"],
+        ["journal", "list_notes", "--shared"],
+    ],
+)
+def test_wrong_usage_never_repeats_a_credential_in_a_url(cli, before, url):
+    line = cli(*before, url).refused()
+    assert "example.com" in line
+    assert "abc123tok" not in line
 
 
 def test_sessions_resume_only_for_their_user(cli):
@@ -201,3 +225,17 @@ def test_completion_is_a_valid_script(cli, shell):
 
 def test_version(cli):
     assert cli("--version").out == f"docs-assistant {__version__}\n"
+
+
+@pytest.mark.parametrize(
+    ("extra", "module", "command"),
+    [
+        ("postgres", "asyncpg", ("sessions", "list", "--db", "postgresql://dana@127.0.0.1/team")),
+        ("mcp", "mcp.server.mcpserver", ("mcp",)),
+    ],
+)
+def test_a_missing_extra_is_named_with_the_way_to_add_it(cli, monkeypatch, extra, module, command):
+    monkeypatch.setitem(sys.modules, module, None)
+    line = cli(*command).refused(1)
+    assert f"`scripts/setup {extra}`" in line
+    assert f'".[{extra}]"' in line

@@ -36,7 +36,13 @@ async def test_mcp_serves_the_same_docs_version_and_memory():
 
         tools = {tool.name: tool for tool in (await client.list_tools()).tools}
         reading = {name: tool.annotations.read_only_hint for name, tool in tools.items()}
-        assert reading == {"search_docs": True, "read_page": True, "recall": True, "remember": False}
+        assert reading == {
+            "search_docs": True,
+            "read_page": True,
+            "list_changes": True,
+            "recall": True,
+            "remember": False,
+        }
         assert all(
             tool.annotations.destructive_hint is False and tool.output_schema["required"] for tool in tools.values()
         )
@@ -46,10 +52,22 @@ async def test_mcp_serves_the_same_docs_version_and_memory():
         assert "release revert" in json.loads(await call("search_docs", query="roll back"))["excerpt"]
         assert "--to r41" in json.loads(await call("search_docs", query="roll back", version="2.1"))["excerpt"]
         assert "reversing migration" in await call("read_page", page="rollback")
+        assert "docuctl push" in [each["name"] for each in json.loads(await call("list_changes"))["changes"]]
+        assert "no docs called" in await call("search_docs", query="roll back", docs="zenith")
         assert "no page" in await call("read_page", page="../README.md")
         assert "docuctl releases" in await call("recall", query="listing releases")
         await call("remember", text=f"My CI token is {github_token()}")
     assert shell.facts() == ["My CI token is [masked GitHub token]"]
+
+
+async def test_mcp_reads_docs_without_versions_whatever_version_is_named(write):
+    pages = write({"cache.md": "# Cache\n\nClear the cache with `acme wipe`."})
+    arguments = ["mcp", "--pages", str(pages)]
+    server = StdioServerParameters(command=PROGRAMS[EVERYDAY][0], args=arguments, env=dict(os.environ))
+    async with stdio_client(server, errlog=sys.__stderr__) as streams, ClientSession(*streams) as client:
+        await client.initialize()
+        read = await client.call_tool("read_page", {"page": "cache.md", "version": "2.1"})
+    assert "acme wipe" in read.content[0].text
 
 
 def run_in_web(client, app, user, text):

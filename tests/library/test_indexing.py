@@ -4,9 +4,11 @@ import signal
 import pytest
 
 from docs_assistant.inference.embeddings import Embeddings
-from docs_assistant.library import library as library_module
-from docs_assistant.library import loading, scanning, site
+from docs_assistant.library.indexes import upkeep
+from docs_assistant.library.indexes.origins import Folder
 from docs_assistant.library.library import Library
+from docs_assistant.library.pages import loading
+from docs_assistant.library.sites import scanning, site
 from tests.support.commands import Processes, eventually, finish
 
 
@@ -49,7 +51,7 @@ def test_only_changed_passages_are_embedded_again(indexed, write, embeddings):
 
 
 def test_a_large_folder_is_answered_by_keyword_and_finished_in_the_background(cli, write, embeddings, monkeypatch):
-    monkeypatch.setattr(library_module, "MOST_TO_EMBED_AT_ONCE", 10)
+    monkeypatch.setattr(upkeep, "MOST_TO_EMBED_AT_ONCE", 10)
     folder = write(many(60))
     first = cli("search", "option42", "--pages", folder, "--json")
     assert first.lines[0]["page"] == "p42.md"
@@ -58,11 +60,11 @@ def test_a_large_folder_is_answered_by_keyword_and_finished_in_the_background(cl
 
 
 def test_the_likeliest_pages_are_read_first_when_time_is_short(write, home, monkeypatch):
-    monkeypatch.setattr(library_module, "READING_SECONDS", 0)
-    monkeypatch.setattr(library_module, "start_detached", lambda *_: None)
-    monkeypatch.setattr("docs_assistant.library.indexing._LEAST_PAGE_SECONDS", 30)
-    monkeypatch.setattr("docs_assistant.library.indexing._WRITE_EVERY_SECONDS", -1)
-    library = Library(write(many(60)), home, Embeddings("off", home))
+    monkeypatch.setattr(upkeep, "READING_SECONDS", 0)
+    monkeypatch.setattr("docs_assistant.library.indexes.origins.start_detached", lambda *_: None)
+    monkeypatch.setattr("docs_assistant.library.indexes.indexing._LEAST_PAGE_SECONDS", 30)
+    monkeypatch.setattr("docs_assistant.library.indexes.indexing._WRITE_EVERY_SECONDS", -1)
+    library = Library(Folder(write(many(60)), home), Embeddings("off", home))
     library.refresh("what does option57 do")
     assert [page.path for page in library.pages()] == ["p57.md"]
 

@@ -3,7 +3,7 @@
 import pytest
 
 from docs_assistant.agents.docs import lookups
-from docs_assistant.library.browsing import text_of
+from docs_assistant.library.splitting.browsing import text_of
 from docs_assistant.records.answer import Citation
 from docs_assistant.text.strings import digest
 from tests.support.library import answer_to

@@ -1,10 +1,14 @@
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
+from docutils.parsers.rst import directives, roles
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from docs_assistant.library import passages
-from docs_assistant.library.readers import reader_for
-from docs_assistant.library.units import units_of
+from docs_assistant.library.readers import reader_for, rst
+from docs_assistant.library.splitting import passages
+from docs_assistant.library.splitting.units import units_of
 from docs_assistant.library.versions import VersionMarkers
 from docs_assistant.text.strings import decode
 
@@ -223,3 +227,24 @@ def test_no_internal_label_enters_a_heading(indexed):
         {"a.rst": "Top\n===\n\n.. class:: wide-note\n\nSome text.", "b.md": "# B\n\n## Part ## {: #p }\n\nText."}
     )
     assert [each.heading for page in ("a.rst", "b.md") for each in library.passages_of(page)] == ["Top", "B > Part"]
+
+
+def test_an_rst_page_that_is_still_being_parsed_holds_up_no_other(monkeypatch):
+    has_begun, may_end = threading.Event(), threading.Event()
+    originals = directives.directive, roles.role
+
+    def slow_role(*_):
+        has_begun.set()
+        may_end.wait()
+        return [], []
+
+    monkeypatch.setattr(rst, "any_role", slow_role)
+    with ThreadPoolExecutor(2) as pool:
+        slow = pool.submit(read, "slow.rst", ":ref:`a`\n\n.. unheard-of::\n\n   Last.")
+        try:
+            assert has_begun.wait(10)
+            assert pool.submit(read, "quick.rst", ".. note:: Quick.").result(10)[0][2] == "Quick."
+        finally:
+            may_end.set()
+    assert slow.result()[0][2] == "Last."
+    assert (directives.directive, roles.role) == originals

@@ -1,6 +1,6 @@
 import pytest
 
-from docs_assistant.library.versions import Versions
+from docs_assistant.library.versions import Versions, of_folder
 from docs_assistant.wording import render
 from tests.support.library import answer_to
 
@@ -85,3 +85,66 @@ def test_other_products_versions_and_numbered_folders_are_no_versions(indexed):
 )
 def test_versions_as_people_type_them(typed, expected):
     assert Versions(("1.x", "2.0", "2.1")).resolve(typed) == expected
+
+
+@pytest.mark.parametrize(
+    ("folder", "version"),
+    [
+        ("v2.0-beta", "2.0-beta"),
+        ("3.0.0-rc.1", "3.0.0-rc.1"),
+        ("version-2.0.0-alpha", "2.0.0-alpha"),
+        ("2.1b2", "2.1b2"),
+        ("v4-preview", "4-preview"),
+        ("release-1.10", "1.10"),
+        ("v1beta1", None),
+        ("1.2-basics", None),
+        ("1.dev", None),
+        ("2024", None),
+    ],
+)
+def test_a_folders_name_as_a_version(folder, version):
+    assert of_folder(folder) == version
+
+
+def test_a_prerelease_comes_before_its_release_and_is_never_the_newest():
+    ordered = ("1.9", "2.0.0-alpha", "2.0-beta.2", "2.0-beta.10", "2.0.0-rc.1", "2.0", "3.0.0-rc.1", "nightly")
+    versions = Versions(ordered[::-1])
+    assert (versions.known, versions.newest) == (ordered, "2.0")
+    assert [versions.covered_by(each) for each in ordered] == [[each] for each in ordered]
+    assert not Versions(("1.x", "2.x")).allows("nightly", "2.x")
+
+
+TAGS = ("0.9.0", "1.1.0", "1.1.4", "1.2", "1.2.1", "1.2.3", "1.4.0", "1.5.0-rc.1", "2.1.0", "2.1.1", "next")
+
+
+@pytest.mark.parametrize(
+    ("known", "meanings"),
+    [
+        (("2", "3", "4.2.0"), dict.fromkeys(("4", "4.0", "4.2", "4.2.3", "4.x", "latest", "next"), "4.2.0")),
+        (("2", "3", "4.2"), {"3.9": "3", "4.0": "4.2", "5": None}),
+        (("2.9", "3.0"), {"2.4": None, "stable": "3.0", "3.0.0-rc.1": "3.0"}),
+        (("3.8.1", "3.9.2"), {"3.8.0": "3.8.1", "3.10": "3.9.2", "3": None}),
+        (("1.0", "2.0-beta", "2.0"), {"2": "2.0", "2.0.1": "2.0", "v2.0.0-beta.3": "2.0-beta", "beta": "2.0-beta"}),
+        (("1.0", "2.0-beta"), {"2.0": "2.0-beta", "latest": "1.0"}),
+        (("1.0", "stable", "nightly"), {"latest": "stable", "1.4": "stable", "0.9": None, "main": "nightly"}),
+        (("1.0", "latest", "master"), {"newest": "latest", "stable": "latest"}),
+        (TAGS, {"1.1": "1.1.4", "1.x": "1.4.0", "1": "1.4.0", "1.2.x": "1.2.3", "v1.2": "1.2", "latest": "2.1.1"}),
+        (TAGS, {"1.2.2": "1.2.1", "1.3": "1.2.3", "1.3.7": "1.2.3", "1.5": "1.5.0-rc.1", "2.0": None, "3": None}),
+    ],
+)
+def test_which_docs_serve_a_version(known, meanings):
+    versions = Versions(known, are_releases=known is TAGS)
+    assert {typed: versions.resolve(typed) for typed in meanings} == meanings
+    assert tuple(map(versions.resolve, known)) == known
+
+
+def test_a_tags_pages_are_for_that_release_alone():
+    versions = Versions(TAGS, are_releases=True)
+    assert versions.covered_by("1.2") == ["1.2"]
+    assert not versions.allows("1.2", "1.2.3")
+    assert versions.covered_by("2.x") == ["2.1.0", "2.1.1"]
+
+
+def test_many_versions_are_summed_up():
+    assert Versions(("1.x", "2.x")).summary == "1.x and 2.x"
+    assert Versions(TAGS, are_releases=True).summary == "0.9.0 to 2.1.1 and next"

@@ -55,6 +55,16 @@ def test_forgetting_takes_no_more_than_was_asked(cli, provider):
     assert "no database" in cli("memory", "forget", "--all", "--db", "typo.db").refused()
 
 
+@pytest.mark.parametrize(
+    ("phrase", "trace"), [("dana+ops@example.com", "+ops"), ("C++17", "++17"), ("ticket#42", "#42"), ("İzmir", "zmir")]
+)
+def test_a_phrase_with_a_sign_or_a_dotted_capital_in_it_is_forgotten(cli, phrase, trace):
+    session = cli.ask(f"How do I list releases for {phrase}?")["session_id"]
+    assert trace in cli("sessions", "show", session).out
+    cli("memory", "forget", "--matching", phrase)
+    assert trace not in cli("sessions", "show", session).out + cli("memory", "export").out
+
+
 def test_a_fact_that_was_also_added_outlives_its_session(cli):
     session = cli.ask("My shell is zsh")["session_id"]
     cli("memory", "add", "My shell is zsh")

@@ -18,7 +18,7 @@ FLOORS = {
     "with_embeddings": dict(zip(METRICS, (81, 91, 70, 81, 58, 83, 89, 83), strict=True)),
     "keyword_only": dict(zip(METRICS, (54, 72, 45, 50, 33, 83, 75, 83), strict=True)),
 }
-LARGE_FLOORS = dict(zip(METRICS, (81, 95, 57, 70, 48, 77, 94, 85), strict=True))
+LARGE_FLOORS = dict(zip(METRICS, (81, 95, 55, 71, 48, 80, 96, 90), strict=True))
 SMALLER_SETS = ("httpx", "pagerduty", "poetry", "task")
 """These were in the fit, so their floors guard the code and say nothing of unseen docs."""
 

@@ -37,6 +37,11 @@ def live(shell, provider):
     shell.tool("journal", "set_preference", "--key", "tone", "--value", "calm", "-c")
     shell.tool("journal", "add_team_bookmark", "--name", "Status", "--url", "https://status.example.com", "-c")
 
+    shell.tool(
+        "journal", "save_note", "--title", "Pager", "--content", "It is in the top drawer", "--shared", "--user", "kim"
+    )
+    shell.json("answers", "add", "Who approves a release?", "--text", "The duty manager.", "--user", "kim")
+
     shell.tool("tutor", "set_user_preferences", "--language", "English", "--difficulty-level", "advanced")
     shell.tool("tutor", "start_learning_session", "--topic", "logs", "-c")
     shell.tool("tutor", "record_topic_completion", "--topic", "logs", "--quiz-score", 80, "-c")
@@ -47,7 +52,7 @@ def live(shell, provider):
 
 def views(shell):
     """Each command that only looks, with its lines."""
-    commands = [["gaps"]]
+    commands = [["gaps"], ["answers", "list"]]
     for user in ("dana", "lee"):
         looks = [["sessions", "list"], ["state", "show"], ["memory", "list", "--history"], ["memory", "export"]]
         looks += [["sessions", "show", each["id"]] for each in shell.json("sessions", "list", "--user", user)]

@@ -13,7 +13,7 @@ from mcp import ClientSession, StdioServerParameters, stdio_client
 import session_client
 from docs_assistant import DatabaseMemoryService
 from docs_assistant.cli import arguments
-from tests.support.commands import EVERYDAY, PROGRAMS
+from tests.support.commands import EVERYDAY, PROGRAMS, ROOT
 from tests.support.providers import MODELS, Step
 
 GEMINI = ("--model", MODELS["gemini"])
@@ -102,6 +102,7 @@ def mcp_tools():
             for name, given in (
                 ("search_docs", {"query": "roll back", "version": "1.x"}),
                 ("read_page", {"page": "rollback.md"}),
+                ("list_changes", {"old": "1.x", "new": "2.x"}),
                 ("remember", {"text": "My shell is zsh"}),
                 ("recall", {"query": "shell"}),
             ):
@@ -145,6 +146,17 @@ def json_lines(shell, provider):
     run("eval", "questions.json", label="eval")
     for command in ("index", "gaps", "doctor", "warm status", "sessions list", "state show", "memory import old.jsonl"):
         run(*command.split())
+    ask("I run 2.x. How do I read the logs?")
+    run("show", label="show")
+    run("changes", "--from", "1.x", label="changes")
+    run("feedback", "wrong", "--comment", "Too short", label="feedback")
+    run("gaps")
+    verified = run("answers", "add", "Who is on call?", "--text", "Ask in the channel.")["id"]
+    run("answers", "list")
+    run("answers", "remove", verified)
+    run("docs", "add", "acme", ROOT / "pages")
+    run("docs", "list")
+    run("docs", "remove", "acme")
     run("sessions", "show", session)
     run("sessions", "summarize", session, *GEMINI)
     fact = run("memory", "add", "My shell is zsh")["id"]

@@ -58,7 +58,7 @@ def test_facts_and_answers_are_recalled_and_checked_against_todays_docs(cli, ses
     assert "finance" in cli.ask("What is my role?").answer
     recalled = cli.ask("What did you tell me about the logs?")
     assert (recalled.reason, "acme logs --follow" in recalled.answer) == ("conversation_recalled", True)
-    assert recalled.sources[0] == {"page": "logs.md", "line": 3, "heading": "Logs"}
+    assert recalled.sources[0] == {"page": "logs.md", "line": 3, "heading": "Logs", "docs": "acme"}
     write({"logs.md": "# Logs\n\nRead the logs with `acme tail`."})
     assert "acme tail" in cli.ask("What did you tell me about the logs?").answer
 
@@ -94,3 +94,12 @@ def test_the_journal_and_the_tutor_go_on(cli, sessions):
     progress = cli.tool("tutor", "get_user_progress").result
     assert (progress["quiz_scores"]["logs"], progress["learning_goals"]) == (80, ["clear the cache"])
     assert "acme logs" in str(cli.tool("tutor", "search_past_lessons", "--query", "logs").result)
+
+
+def test_the_migration_brings_the_teams_tables(cli, sessions):
+    assert cli.tool("feedback", "wrong", "--session", sessions["logs"]).status in ("uncertain", "not_found")
+    assert cli.json("gaps")[0]["reported"] == 1
+    question = cli.json("answers", "add", cli.json("gaps")[0]["question"], "--text", "Ask Kim.")[0]["question"]
+    assert "Ask Kim." in cli.ask(question, "--user", "lee").answer
+    cli.tool("journal", "save_note", "--title", "Rota", "--content", "It changes on Mondays", "--shared")
+    assert cli.tool("journal", "search_notes", "--query", "rota", "--user", "lee").result["notes"]

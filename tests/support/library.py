@@ -1,7 +1,7 @@
 """Asking a library as the tools do, without a turn around it."""
 
 from docs_assistant.agents.docs import lookups
-from docs_assistant.library.query import Question
+from docs_assistant.library.questions.query import Question
 
 
 def answer_to(library, question, version=None):

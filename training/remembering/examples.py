@@ -17,9 +17,9 @@ from docs_assistant.memory import episodes, recall, scopes
 from docs_assistant.memory.relevance.evidence import Evidence, gather
 from docs_assistant.memory.relevance.timeline import Flags, Places
 from docs_assistant.memory.vectors import VectorStore
+from docs_assistant.records.names import DOCS
 from training.remembering.histories import History, Query
 
-_APP = "docs_assistant"
 _NOW = datetime(2030, 1, 1).timestamp()
 
 
@@ -52,11 +52,11 @@ async def _store(histories: list[History], path: Path, model: str) -> None:
     async with DatabaseMemoryService(str(path), embeddings=model) as service:
         for history in histories:
             for name, events in history.sessions.items():
-                await service.add_events_to_memory(app_name=_APP, user_id=history.user, events=events, session_id=name)
+                await service.add_events_to_memory(app_name=DOCS, user_id=history.user, events=events, session_id=name)
 
 
 def _examples(connection: Connection, history: History, embeddings: Embeddings) -> Iterator[Example]:
-    scope, encoder = scopes.find(connection, _APP, history.user), embeddings.encoder()
+    scope, encoder = scopes.find(connection, DOCS, history.user), embeddings.encoder()
     assert scope
     events = {number: each.event_id for number, each in episodes.every(connection, scope)}
     for query in history.queries:

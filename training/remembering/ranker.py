@@ -7,7 +7,7 @@ from scipy.optimize import minimize
 
 from docs_assistant.inference.ranking import Floats
 from docs_assistant.inference.weights.recall import Columns
-from training.regression import Array
+from training.regression import Array, spread_of
 
 _TOLERATED = 5  # an answer is in trouble once about so many wrong rows score as high
 
@@ -24,7 +24,7 @@ def fit(rankings: list[Ranking], penalty: float) -> dict[str, float]:
     rankings = [each for each in rankings if each.gains.any() and not each.gains.all()]
     names = list(rankings[0].features)
     rows = np.column_stack([np.concatenate([each.features[name] for each in rankings]) for name in names]).astype(float)
-    spread = np.where(rows.std(axis=0) > 1e-9, rows.std(axis=0), 1.0)
+    spread = spread_of(rows)
     rows = (rows - rows.mean(axis=0)) / spread
     gains, sizes = np.concatenate([each.gains for each in rankings]), [len(each.gains) for each in rankings]
     starts = np.cumsum(sizes) - sizes

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from docs_assistant.inference.weights.recall import RecallFit
 from docs_assistant.memory import recall
-from docs_assistant.memory.store import MAX_RESULTS
+from docs_assistant.memory.results import MAX_RESULTS
 from training.remembering.examples import Example
 
 

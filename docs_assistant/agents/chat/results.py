@@ -22,6 +22,7 @@ def compact(tool: str, result: Json) -> Json:
 def for_model(passage: Json) -> dict[str, str]:
     """From `offering.described`. What is special about it is said in words."""
     notes = {
+        "is_other_product": f"From the {passage.get('docs')} docs.",
         "only_for_versions": f"Only for {listed(passage.get('only_for_versions', []))}.",
         "added_in": f"Added in {passage.get('added_in')}.",
         "removed_in": f"Removed in {passage.get('removed_in')}.",

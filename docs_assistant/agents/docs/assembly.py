@@ -19,17 +19,18 @@ from docs_assistant.settings import BUILTIN
 
 
 def build(resources: Resources) -> Agent:
-    slug, starter = resources.library.site.slug, TurnStarter(DocsTurn, resources)
+    slugs, starter = [each.slug for each in resources.docs.every], TurnStarter(DocsTurn, resources)
     return Agent(
         name=names.DOCS,
         description="Answers questions from a team's docs, for the version that the user runs.",
         model=models.choose(resources.settings),
         generate_content_config=models.generation(resources.settings.model),
-        instruction=prompt.instruction(slug),
+        instruction=prompt.instruction(slugs),
         tools=[
             TurnTool(tools.read_page, starter),
             TurnTool(tools.search_docs, starter),
-            TurnTool(tools.version_tool(slug), starter, lambda turn: turn.library.versions),
+            TurnTool(tools.list_changes, starter, lambda turn: turn.library.versions),
+            *(TurnTool(tools.version_tool(slug), starter, partial(tools.has_version_to_set, slug)) for slug in slugs),
             *memory_tools.tools(starter),
         ],
         output_key=names.ANSWER,
@@ -46,6 +47,6 @@ async def _answer_or_brief(
     await starter.ensure(callback_context)
     turn = DocsTurn.of(callback_context)
     await own_setup.fill_in(turn)
-    if llm_request.model == BUILTIN:
+    if llm_request.model == BUILTIN or turn.commanded_verdict:
         return await builtin.play(callback_context, llm_request, lambda: policy.respond(turn, llm_request.tools_dict))
     return await chatting.prepare(callback_context, llm_request)

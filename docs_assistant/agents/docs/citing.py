@@ -3,14 +3,17 @@
 import re
 from collections.abc import Sequence
 
-from docs_assistant.library.passages import Passage
+from docs_assistant.library.readers import EXTENSIONS
+from docs_assistant.library.splitting.passages import Passage
 from docs_assistant.text import words
 
-_PLACE = re.compile(r"(?<![\w./-])((?:[\w.-]+/)*[\w.-]+\.(?:mdx?|rst|html?|txt)):\d{1,7}")
+# A line of any other YAML or JSON file is more likely the user's own than a citation.
+_PAGE_ENDING = "|".join([*map(re.escape, EXTENSIONS), r"(?:(?<=api)|(?<=swagger)|(?<=spec))\.(?:ya?ml|json)"])
+_PLACE = re.compile(rf"(?<![\w./-])((?:[\w.-]+/)*[\w.-]+(?:{_PAGE_ENDING})):\d{{1,7}}")
 _LINES = r"\d{1,7}(?:(?:[-–]|, ?)\d{1,7}){0,9}"
 _FIRST_LINE = re.compile(r"(?<![-–\d])\d+")  # of each range
 _CODE = re.compile(r"```[\w-]*\n(.+?)```|`([^`\n]+)`", re.DOTALL)
-_MOSTLY = 0.6
+_MOSTLY, _NEARLY_ALL = 0.6, 0.8
 
 
 def cited(reply: str, passages: Sequence[Passage]) -> list[Passage]:
@@ -40,6 +43,14 @@ def by_overlap(reply: str, passages: Sequence[Passage]) -> list[Passage]:
 
 def rests_on(reply: str, passage: Passage) -> bool:
     return _holds_code(reply, passage) or _share(reply, passage) >= _MOSTLY
+
+
+def retells(reply: str, text: str) -> bool:
+    """Whether the reply has all of the text's commands, and most of its words."""
+    code = (" ".join((block or span).split()).partition("<")[0].strip() for block, span in _CODE.findall(text))
+    terms, squeezed = set(words.terms(text)), " ".join(reply.split())
+    is_most = len(terms & set(words.terms(reply))) >= _NEARLY_ALL * len(terms)
+    return bool(terms) and is_most and all(each in squeezed for each in code)
 
 
 def _holds_code(reply: str, passage: Passage) -> bool:

@@ -7,12 +7,13 @@ from functools import partial
 from docs_assistant import wording
 from docs_assistant.agents.docs import excerpting, listing
 from docs_assistant.agents.docs.turn import DocsTurn
-from docs_assistant.library import browsing, quoting
-from docs_assistant.library.candidates import Candidate
-from docs_assistant.library.passages import Passage
-from docs_assistant.library.query import Question
-from docs_assistant.library.typesetting import Place, places_of
-from docs_assistant.library.units import Unit
+from docs_assistant.library.questions.query import Question
+from docs_assistant.library.quotes import quoting
+from docs_assistant.library.quotes.typesetting import Place, places_of
+from docs_assistant.library.retrieval.candidates import Candidate
+from docs_assistant.library.splitting import browsing
+from docs_assistant.library.splitting.passages import Passage
+from docs_assistant.library.splitting.units import Unit
 from docs_assistant.records.answer import Answer, Citation
 from docs_assistant.records.reasons import Reason, Status
 from docs_assistant.understanding.interpretation import Intent
@@ -26,17 +27,21 @@ def answer(turn: DocsTurn) -> Answer:
     """`turn.thread` must not be empty."""
     library, meant, first = turn.library, turn.interpretation, turn.thread[0]
     last = next(each for each in reversed(turn.thread) if each.sources)
-    number = int(meant.text(Intent.CHOICE) or meant.text(Intent.COMPLAINT) or meant.text(Intent.EXAMPLE) or 1)
+    number = turn.source_number
     nothing = Answer(reason=Reason.NOTHING_MORE)
+    if first.compared and not meant.has(Intent.CHOICE):
+        return nothing.but(product=first.product, compared=first.compared)
     if number > len(last.sources):
         return nothing
     question, source = Question(first.query, first.subject or turn.last_subject), last.sources[number - 1]
-    is_chosen = meant.has(Intent.CHOICE) or meant.has(Intent.COMPLAINT)
-    version = library.versions.resolve(first.version or turn.version or "")
+    is_chosen = meant.has(Intent.CHOICE)
+    version = library.versions.resolve((library.is_called(first.product) and first.version) or turn.version or "")
+    version = library.standing_in_for(version)
     excerpts = [
         each
         for earlier in turn.thread
-        for each in (*earlier.excerpts, *(earlier.listed if turn.resources.has_text_view else ()))
+        for half in filter(None, (earlier, earlier.rival))
+        for each in (*half.excerpts, *(half.listed if turn.resources.has_text_view else ()))
     ]
     shown = "\n".join(each.text for each in excerpts)
 
@@ -51,10 +56,8 @@ def answer(turn: DocsTurn) -> Answer:
             lead, quote_within = places[0].reading.passage, partial(quoting.in_order, places)
         else:
             continue
-        is_wanted = meant.has(Intent.CHOICE) or (
-            not is_chosen and citation is source and last.status is Status.ANSWERED
-        )
-        reply = Answer(reason=Reason.CONTINUED if is_wanted else Reason.NEXT_BEST, product=library.site.product)
+        is_wanted = is_chosen or (citation is source and last.status is Status.ANSWERED)
+        reply = Answer(reason=Reason.CONTINUED if is_wanted else Reason.NEXT_BEST, product=library.name)
         reply = reply.but(version=version, query=first.query, related=_others(last, citation, is_chosen))
         return excerpting.with_quotation(library, reply, lead, quote_within, wording.MAX_REPLY_WORDS)[0]
     return nothing

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from docs_assistant import wording
-from docs_assistant.library import quoting
-from docs_assistant.library.finding import Finding
 from docs_assistant.library.library import Library
-from docs_assistant.library.passages import CUT, Passage
-from docs_assistant.library.quoting import Piece, Quote
+from docs_assistant.library.quotes import quoting
+from docs_assistant.library.quotes.quoting import Piece, Quote
+from docs_assistant.library.scoring.finding import Finding
+from docs_assistant.library.splitting.passages import CUT, Passage
 from docs_assistant.library.versions import VersionMarkers
 from docs_assistant.records.answer import Answer, Excerpt, Pending, VersionNote
 from docs_assistant.records.reasons import Reason
@@ -21,7 +21,7 @@ def answer_from(library: Library, finding: Finding, version: str | None, max_wor
     candidates = finding.candidates
     answer = Answer(
         reason=finding.reason,
-        product=library.site.product,
+        product=library.name,
         version=version,
         missing_words=finding.missing_words,
         confidence=finding.confidence,
@@ -77,10 +77,12 @@ def _version_note(
     if not version:
         is_for_some = covered and len(covered) < len(library.versions.known)
         return VersionNote(kind="for_versions", versions=named) if is_for_some else None
+    if reason is Reason.STILL_FETCHING:
+        return VersionNote(kind="for_versions", versions=named)
     if reason is Reason.OTHER_VERSION:
         is_newer = version_numbers.is_before(version, covered[0])
         return VersionNote(kind="only_newer" if is_newer else "only_other", versions=named)
-    markers = VersionMarkers(library.site.product)
+    markers = VersionMarkers(library.name)
     since, until = passage.since or markers.since(text), passage.until or markers.until(text)
     if since and version_numbers.is_before(version, since):
         return VersionNote(kind="added_later", versions=(since,))

@@ -6,8 +6,9 @@ from docs_assistant.agents.docs import citing, verifying
 from docs_assistant.agents.docs.labels import Label
 from docs_assistant.agents.docs.lookups import Search
 from docs_assistant.agents.docs.turn import DocsTurn
-from docs_assistant.library import browsing
-from docs_assistant.library.passages import Passage
+from docs_assistant.library.collection import Collection
+from docs_assistant.library.splitting import browsing
+from docs_assistant.library.splitting.passages import Passage
 from docs_assistant.memory.facts import Fact
 from docs_assistant.records.answer import Answer, Excerpt
 from docs_assistant.records.reasons import Kind, Reason
@@ -22,8 +23,9 @@ _CHECKED_CHARS = 8000
 def judge(turn: DocsTurn, label: Label | None, reply: str) -> Answer:
     """This blocks."""
     given = [passage for lookup in reversed(turn.lookups) for passage in lookup.passages]
+    given += filter(None, turn.verified.standing.passages if turn.verified.standing else ())
     given = list(dict.fromkeys([*given, *_cited_before(turn, reply)]))
-    cited = citing.cited(reply, given)
+    cited = _cited(reply, given)
     nearest = [each for each in citing.by_overlap(reply, given)[:1] if citing.rests_on(reply, each)]
     reason = _reason(turn, _checked(turn, label, reply, cited, nearest), label, cited, nearest)
     at_hand = " ".join([turn.message, *(each.text for each in cited or nearest)])
@@ -34,15 +36,23 @@ def judge(turn: DocsTurn, label: Label | None, reply: str) -> Answer:
     ]
     answer = Answer(reason=reason, text=reply, unverified=_unverified(turn, reply, given), recalled=tuple(used))
     if cited:
-        return answer.but(excerpts=tuple(Excerpt(citation=turn.library.cite(each)) for each in cited))
+        return answer.but(excerpts=tuple(Excerpt(citation=turn.docs.cite(each)) for each in cited))
     closest = {Reason.UNCITED: nearest or given[:1], Reason.UNGROUNDED: given[:_CLOSEST], Reason.STILL_READING: nearest}
-    return answer.but(related=tuple(map(turn.library.cite, closest.get(reason, ()))))
+    return answer.but(related=tuple(map(turn.docs.cite, closest.get(reason, ()))))
+
+
+def _cited(reply: str, given: list[Passage]) -> list[Passage]:
+    """Two sets may each have the page that is named. Then those count that the reply draws on."""
+    of_sets = [[each for each in given if each.docs == docs] for docs in dict.fromkeys(each.docs for each in given)]
+    named = [each for passages in of_sets for each in citing.cited(reply, passages)]
+    shared = {one.page for one in named for other in named if one.page == other.page and one.docs != other.docs}
+    return [each for each in named if each.page not in shared or citing.rests_on(reply, each)] or named[:1]
 
 
 def _checked(turn: DocsTurn, label: Label | None, reply: str, cited: list[Passage], nearest: list[Passage]) -> Label:
     """The model's own label, unless the message plainly rules it out; and without one, the likeliest."""
     meant = turn.interpretation
-    goes_on = bool(turn.piped) or any(map(meant.has, GOING_ON))
+    goes_on = bool(turn.piped) or turn.wants_next_best or any(map(meant.has, GOING_ON))
     has_stated = turn.has_noted or any(map(meant.has, (Intent.STATEMENT, Intent.SMALL_TALK, Intent.VERSION_CLAIM)))
     asks = goes_on or meant.asks >= (POSSIBLE if label else LIKELY) or (meant.question is None and bool(turn.question))
     is_personal = meant.confidence(*PERSONAL)
@@ -125,15 +135,17 @@ def _cited_before(turn: DocsTurn, reply: str) -> list[Passage]:
         each for recalled in turn.recalled_exchanges or () if recalled.basis for each in recalled.basis.passages
     ]
     named = (each for each in dict.fromkeys(earlier) if f"{each.page}:{each.line}" in reply)
-    return [found for each in named if (found := browsing.cited(turn.library.passages_of(each.page), each))]
+    pages = ((each, (turn.docs.get(each.docs) or turn.library).passages_of(each.page)) for each in named)
+    return [found for each, passages in pages if (found := browsing.cited(passages, each))]
 
 
 def _unverified(turn: DocsTurn, reply: str, passages: list[Passage]) -> tuple[str, ...]:
     given = [f"{each.heading} {each.text}" for each in passages]
+    given += [turn.verified.standing.verified.text] if turn.verified.standing else []
     for each in turn.recalled_exchanges or ():
         given += [each.message, each.reply, wording.docs_now(each.outdated) if each.outdated else ""]
     said = [*(each.message for each in turn.history), *(each.fact.text for each in turn.facts or ())]
     asked = " ".join(each[-_CHECKED_CHARS:] for each in (*said, turn.message, turn.piped))
-    library, known = turn.library, " ".join(given)
-    invented = verifying.unverified(reply, known, asked, library.site.product, library.contains)
+    known, used = " ".join(given), Collection(list(dict.fromkeys([turn.library, *map(turn.docs.of, passages)])))
+    invented = verifying.unverified(reply, known, asked, turn.library.name, used.contains)
     return (*invented, *citing.invented_places(reply, passages, f"{known} {asked}"))

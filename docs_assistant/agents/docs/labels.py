@@ -28,7 +28,7 @@ MEANINGS = {
     Label.UNRELATED: "the question is not about the product",
     Label.VERSION: "you ask which version they run",
     Label.UNCLEAR: "you ask what they mean",
-    Label.MEMORY: "you answer from what they told you, or from an earlier conversation",
+    Label.MEMORY: "you answer from what they told you, from an earlier conversation or from a note",
     Label.UNKNOWN: "they ask about themselves or an earlier conversation, and you have nothing on it",
     Label.CHAT: "a greeting, thanks, a statement to note, or talk about yourself",
 }

@@ -2,11 +2,11 @@
 
 from docs_assistant import wording
 from docs_assistant.agents.docs.excerpting import MOST_VERSIONS_NAMED, excerpt_of, frame_of
-from docs_assistant.library import quoting
-from docs_assistant.library.candidates import Candidate
 from docs_assistant.library.library import Library
-from docs_assistant.library.passages import CUT
-from docs_assistant.library.quoting import Quote
+from docs_assistant.library.quotes import quoting
+from docs_assistant.library.quotes.quoting import Quote
+from docs_assistant.library.retrieval.candidates import Candidate
+from docs_assistant.library.splitting.passages import CUT
 from docs_assistant.records.answer import Answer, Excerpt
 from docs_assistant.records.reasons import Status
 from docs_assistant.text import version_numbers

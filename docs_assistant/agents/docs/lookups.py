@@ -6,13 +6,12 @@ from typing import Any
 from docs_assistant import wording
 from docs_assistant.agents.docs import excerpting, listing, offering
 from docs_assistant.agents.docs.offering import described
-from docs_assistant.library.browsing import line_in
-from docs_assistant.library.candidates import Candidate
-from docs_assistant.library.finding import QUOTABLE
 from docs_assistant.library.library import Library
-from docs_assistant.library.passages import Passage
-from docs_assistant.library.query import Question
-from docs_assistant.library.versions import Versions
+from docs_assistant.library.questions.query import Question
+from docs_assistant.library.retrieval.candidates import Candidate
+from docs_assistant.library.scoring.finding import QUOTABLE
+from docs_assistant.library.splitting.browsing import line_in
+from docs_assistant.library.splitting.passages import Passage
 from docs_assistant.records.answer import Answer
 from docs_assistant.records.reasons import Reason
 
@@ -20,6 +19,7 @@ MAX_PAGE_CHARS = 6000
 _PASSAGES = 4
 _PASSAGE_CHARS = 4200
 _FURTHER_TOKENS = 800
+_RIVALS_SHARE = 0.35
 
 
 @dataclass(frozen=True)
@@ -31,28 +31,37 @@ class Search:
     further: list[Candidate]
     """The other candidates, if the search was for a chat model."""
     closest_page: str | None
-    versions: Versions
+    library: Library
     is_gap: bool
     """Whether the docs probably lack the answer."""
+    rivals: tuple["Search", ...] = ()
+    """For a chat model: those of other products that may be meant."""
 
     @property
     def passages(self) -> list[Passage]:
-        return [each.passage for each in (*self.shown, *self.further)]
+        return [each.passage for search in (self, *self.rivals) for each in (*search.shown, *search.further)]
 
     def offered(self, room: int, *, heeds_cautions: bool) -> list[dict[str, Any]]:
         """A small model would copy another version's command, whatever is said of it."""
         fitting = [each for each in (*self.shown, *self.further) if heeds_cautions or not each.is_overridden]
-        return offering.offered(fitting, self.versions, self.answer.version, room)
+        each_rival = int(room * _RIVALS_SHARE / max(len(self.rivals), 1))
+        own = offering.offered(fitting, self.library, self.answer.version, room - each_rival * len(self.rivals))
+        return own + self._of_rivals(each_rival, heeds_cautions=heeds_cautions)
+
+    def _of_rivals(self, room: int, *, heeds_cautions: bool = True) -> list[dict[str, Any]]:
+        offered = (rival.offered(room, heeds_cautions=heeds_cautions) for rival in self.rivals)
+        return [each | {"is_other_product": True} for passages in offered for each in passages]
 
     def as_result(self) -> dict[str, Any]:
         version = self.answer.version
-        passages = [offering.cautioned(each, self.versions, version) for each in self.shown]
-        for passage, citation in zip(passages, self.answer.citations, strict=False):
-            passage["quoted_from"] = citation.line
-        verdict, excerpt = self.answer.status.value, wording.render(self.answer)
-        result = {"verdict": verdict, "version": version, "passages": passages, "excerpt": excerpt}
-        if self.further:
-            result["more_passages"] = offering.offered(self.further, self.versions, version, _FURTHER_TOKENS)
+        passages = [offering.cautioned(each, self.library, version) for each in self.shown]
+        for passage, excerpt in zip(passages, self.answer.excerpts, strict=False):
+            passage["quoted_from"] = excerpt.citation.line
+        verdict, reply = self.answer.status.value, wording.render(self.answer)
+        result = {"verdict": verdict, "version": version, "passages": passages, "excerpt": reply}
+        if self.further or self.rivals:
+            further = offering.offered(self.further, self.library, version, _FURTHER_TOKENS)
+            result["more_passages"] = self._of_rivals(_FURTHER_TOKENS // 2) + further
         return result | ({"closest_page": self.closest_page} if self.closest_page and not passages else {})
 
 
@@ -61,7 +70,7 @@ class PageText:
     page: str
     passages: list[Passage]
     continues_at_line: int | None
-    versions: Versions
+    library: Library
     cut_include: Passage | None = None
     """Where an included file goes on, if only its beginning had room."""
 
@@ -72,7 +81,7 @@ class PageText:
     def as_result(self) -> dict[str, Any]:
         result: dict[str, Any] = {
             "page": self.page,
-            "passages": [described(each, self.versions) for each in self.passages],
+            "passages": [described(each, self.library) for each in self.passages],
         }
         if self.cut_include:
             result["included_text_continues"] = {"page": self.cut_include.page, "line": self.cut_include.line}
@@ -107,7 +116,7 @@ def search(
             shown.append(candidate)
     closest_page = ordered[0].passage.page if ordered else None
     further = [each for each in ordered if each not in shown] if for_chat_model else []
-    return Search(answer.but(query=question.text), shown, further, closest_page, library.versions, finding.is_gap)
+    return Search(answer.but(query=question.text), shown, further, closest_page, library, finding.is_gap)
 
 
 def read(library: Library, name: str, line: int, version: str | None) -> PageText:
@@ -123,8 +132,8 @@ def read(library: Library, name: str, line: int, version: str | None) -> PageTex
         room -= len(passage.text) + len(passage.heading) + 50
         if room < 0 and shown:
             is_begun = passage.page != page and line_in(passage, page) == line_in(shown[-1], page)
-            after = max(start, line_in(passage, page) - (not is_begun))
+            after = max(start, line_in(passage, page) - (0 if is_begun else 1))
             following = next((line_in(each, page) for each in remaining if line_in(each, page) > after), None)
-            return PageText(page, shown, following, library.versions, passage if is_begun else None)
+            return PageText(page, shown, following, library, passage if is_begun else None)
         shown.append(passage)
-    return PageText(page, shown, None, library.versions)
+    return PageText(page, shown, None, library)

@@ -1,6 +1,7 @@
 """What memory holds, for every model: paired into exchanges, checked against today's docs, with journal notes."""
 
 import asyncio
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,28 +12,35 @@ from google.adk.tools.tool_context import ToolContext
 from google.genai import types
 
 from docs_assistant import wording
-from docs_assistant.agents import dialogue
-from docs_assistant.agents.docs import lookups
+from docs_assistant.agents import authors, dialogue
+from docs_assistant.agents.docs import lookups, recollection
 from docs_assistant.agents.docs.recollection import RecalledExchange
 from docs_assistant.agents.docs.turn import DocsTurn
 from docs_assistant.agents.events import typed_text
 from docs_assistant.agents.memory_service import entry_of
 from docs_assistant.agents.plugins.bounds import bounded_memories
-from docs_assistant.library.query import Question
+from docs_assistant.library.library import Library
+from docs_assistant.library.questions.query import Question
 from docs_assistant.memory import notes as journal_notes
 from docs_assistant.memory.periods import Period
 from docs_assistant.memory.store import Found
 from docs_assistant.records import names, stored
 from docs_assistant.records.answer import Answer, Basis, Outdated
 from docs_assistant.records.statement import LIKELY
+from docs_assistant.team import notes as shared_notes
+from docs_assistant.team.notes import AnyNote, SharedNote
 from docs_assistant.text import words
 from docs_assistant.text.strings import clip, day, one_line
+from docs_assistant.text.vocabulary import TALKING_TERMS
+from docs_assistant.wording import bylines
 
 _MOST_LOOKED_UP_AGAIN = 2
 _WORDS_FOR_DOCS_NOW = 60
 _MOST_RECENT = 8
 _MOST_NOTES = 3
 _NOTE_CHARS = 1000
+_ABOUT_NOTES = TALKING_TERMS | set(words.terms("note journal team teammate shared write wrote written"))
+"""Words that ask for a note, and say nothing of which."""
 _NO_MATCH = "Nothing matched. If one of recent_questions is meant, call load_memory with its words to get the reply."
 _EMPTY = "No earlier conversation is remembered."
 
@@ -51,10 +59,13 @@ async def check_recalled(
     for entry, each in zip(entries, found, strict=True):
         if each.outdated:
             entry.custom_metadata = entry.custom_metadata | {"out_of_date": _described(each.outdated)}
-    noted = await notes(turn, str(args.get("query")))
+    query = str(args.get("query"))
+    noted = await notes(turn, query)
     turn.recalled_exchanges = [*(turn.recalled_exchanges or ()), *noted, *_paired(entries, found)]
-    if noted := await asyncio.to_thread(_fitting, turn, str(args.get("query")), noted):
+    if noted := await asyncio.to_thread(_fitting, turn, query, noted):
         tool_response.memories = bounded_memories([*map(_as_entry, noted), *entries])
+    if turn.asking:
+        authors.announce([each.shared for each in noted if each.shared])
     if tool_response.memories or not turn.memory:
         return None
     said = [each for each in await turn.memory.latest(turn.app, turn.user, 3 * _MOST_RECENT) if each.role == "user"]
@@ -71,14 +82,36 @@ async def latest(turn: DocsTurn, most: int, period: Period | None) -> list[Recal
 
 
 async def notes(turn: DocsTurn, query: str) -> list[RecalledExchange]:
-    """The user's journal notes that share a word with the query."""
+    """The user's journal notes that share a word with the query, and the team's."""
     if not turn.memory:
         return []
     search = partial(journal_notes.search, query=query, limit=_MOST_NOTES)
-    return [
-        RecalledExchange(each.title, clip(each.content, _NOTE_CHARS), day(each.at), [each.id], is_note=True)
-        for each in await turn.memory.read_scope(names.JOURNAL, turn.user, search, [])
-    ]
+    own = await turn.memory.read_scope(names.JOURNAL, turn.user, search, [])
+    return [*map(_as_exchange, own), *await _teams_notes(turn, query)]
+
+
+async def has_shared_note(turn: DocsTurn) -> bool:
+    """Whether one plainly bears on the question. The user cannot refer to a note that they do not know of, so a chat
+    model has to be told. Looked up once a turn."""
+    if turn.has_shared_note is None:
+        question = turn.interpretation.question or ""
+        noted = await _teams_notes(turn, question)
+        best, _ = await asyncio.to_thread(recollection.best, noted, question, turn.resources.interpreter)
+        turn.has_shared_note = best is not None
+    return turn.has_shared_note
+
+
+async def _teams_notes(turn: DocsTurn, query: str) -> list[RecalledExchange]:
+    asked = [word for word in words.content_words(query) if words.stem(word) not in _ABOUT_NOTES]
+    if not turn.memory or not asked:
+        return []
+    found = await turn.memory.read(shared_notes.search, " ".join(asked), _MOST_NOTES)
+    return [replace(_as_exchange(each), is_beside_the_point=not found.covers(each)) for each in found.notes]
+
+
+def _as_exchange(note: AnyNote) -> RecalledExchange:
+    content, shared = clip(note.content, _NOTE_CHARS), note if isinstance(note, SharedNote) else None
+    return RecalledExchange(note.title, content, day(note.at), [note.id], is_note=True, shared=shared)
 
 
 def _fitting(turn: DocsTurn, query: str, noted: list[RecalledExchange]) -> list[RecalledExchange]:
@@ -87,9 +120,13 @@ def _fitting(turn: DocsTurn, query: str, noted: list[RecalledExchange]) -> list[
 
 
 def _as_entry(note: RecalledExchange) -> MemoryEntry:
-    content = types.UserContent(f"{note.message}\n{note.reply}")
+    """Without a shared note's author: see `authors`."""
     return MemoryEntry(
-        id=note.ids[0], author="user", timestamp=note.on, content=content, custom_metadata={"kind": "note"}
+        id=note.ids[0],
+        author=bylines.SOMEONE if note.shared else "user",
+        timestamp=note.on,
+        content=types.UserContent(f"{note.message}\n{note.reply}"),
+        custom_metadata={"kind": "note", "shared": bool(note.shared)},
     )
 
 
@@ -105,22 +142,23 @@ def _checked(turn: DocsTurn, entries: list[MemoryEntry], answers: dict[str, Answ
         half.reply, half.basis = typed_text(entry.content), stored.basis_of(entry.custom_metadata)
         if answer := answers.get(entry.id or ""):
             half.reason, half.basis = answer.reason, answer.basis
-        half.outdated = _outdated(turn, half.basis) if half.basis else None
-        if half.basis and half.outdated and lookups_left:
-            version = turn.library.versions.resolve(turn.version or "")
-            now = lookups.search(turn.library, Question(half.basis.query), version, _WORDS_FOR_DOCS_NOW)
+        if not (half.basis and (library := turn.docs.get(half.basis.product))):
+            continue
+        half.outdated = _outdated(library, library.saved_version(turn.state), half.basis)
+        if half.outdated and lookups_left:
+            now = lookups.search(
+                library, Question(half.basis.query), turn.asker.version_of(library), _WORDS_FOR_DOCS_NOW
+            )
             half.outdated, lookups_left = half.outdated.but(current=now.answer), lookups_left - 1
     return halves
 
 
-def _outdated(turn: DocsTurn, basis: Basis) -> Outdated | None:
-    if basis.product != turn.library.site.product:
-        return None
-    if basis.version and basis.version != turn.version:
-        return Outdated(kind="version_changed", version_then=basis.version, version_now=turn.version)
+def _outdated(library: Library, version: str | None, basis: Basis) -> Outdated | None:
+    if basis.version and (library.versions.resolve(basis.version) or basis.version) != version:
+        return Outdated(kind="version_changed", version_then=basis.version, version_now=version)
     for citation in basis.passages:
-        if not turn.library.is_unchanged(citation):
-            is_there = turn.library.passages_of(citation.page)
+        if not library.is_unchanged(citation):
+            is_there = library.passages_of(citation.page)
             return Outdated(kind="page_changed" if is_there else "page_gone", page=citation.page)
     return None
 

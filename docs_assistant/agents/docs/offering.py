@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from docs_assistant.agents.chat import results
-from docs_assistant.library import quoting
-from docs_assistant.library.candidates import Candidate
-from docs_assistant.library.passages import Passage
-from docs_assistant.library.versions import Versions
+from docs_assistant.library.library import Library
+from docs_assistant.library.quotes import quoting
+from docs_assistant.library.retrieval.candidates import Candidate
+from docs_assistant.library.splitting.passages import Passage
 from docs_assistant.text.tokens import tokens, within
 
 CANDIDATES = 30
@@ -16,14 +16,12 @@ _BRIEF_WORDS = 40
 _FRAME_TOKENS = 14  # around each passage, besides its source, heading and note
 
 
-def offered(
-    candidates: Sequence[Candidate], versions: Versions, version: str | None, room: int
-) -> list[dict[str, Any]]:
+def offered(candidates: Sequence[Candidate], library: Library, version: str | None, room: int) -> list[dict[str, Any]]:
     """Within `room` tokens, best first."""
     chosen: list[dict[str, Any]] = []
     used = 0
     for candidate in candidates:
-        shown = cautioned(candidate, versions, version)
+        shown = cautioned(candidate, library, version)
         if used + _size(shown) > (_WHOLE_SHARE * room if chosen else room):
             shown = _in_brief(candidate, shown)
         if not chosen and _size(shown) > room:
@@ -34,20 +32,20 @@ def offered(
     return chosen
 
 
-def described(passage: Passage, versions: Versions) -> dict[str, Any]:
+def described(passage: Passage, library: Library) -> dict[str, Any]:
     """A passage as tools' results and `search --json` give it."""
     notes = {
-        "only_for_versions": versions.covered_by(passage.scope),
+        "only_for_versions": library.versions.covered_by(passage.scope),
         "added_in": passage.since,
         "removed_in": passage.until,
     }
-    about = {"page": passage.page, "line": passage.line, "heading": passage.heading, "text": passage.text}
+    about = library.cite(passage).as_source() | {"text": passage.text}
     return about | {name: value for name, value in notes.items() if value}
 
 
-def cautioned(candidate: Candidate, versions: Versions, version: str | None) -> dict[str, Any]:
+def cautioned(candidate: Candidate, library: Library, version: str | None) -> dict[str, Any]:
     caution = {"caution": f"{version} has another command for this."} if candidate.is_overridden else {}
-    return described(candidate.passage, versions) | caution
+    return described(candidate.passage, library) | caution
 
 
 def _in_brief(candidate: Candidate, whole: dict[str, Any]) -> dict[str, Any]:

@@ -39,9 +39,10 @@ def from_messages(turn: DocsTurn, exchanges: list[RecalledExchange]) -> Generato
             is_a_fact = any(each in part.text.lower() or part.text.lower() in each for each in facts)
             if not (is_a_fact or part.only_ends) and BLANK not in part.text and part.text != question:
                 meant, near, *_ = interpreter.compare(part.text, question)
-                # A question says little of whoever asks it.
-                meant, near = (meant * (meant >= SURE), 0) if asks else (meant, near)
-                meant, near = (0, meant + near) if is_passing else (meant, near)
+                if asks:  # a question says little of whoever asks it
+                    meant, near = meant if meant >= SURE else 0, 0
+                if is_passing:
+                    meant, near = 0, meant + near
                 found.append(Told(part.text, part.value, exchange.on, tuple(exchange.ids[:1]), at, meant, near))
     return found
 

@@ -1,4 +1,4 @@
-"""The built-in model's answers from earlier conversations, and from the user's journal."""
+"""The built-in model's answers from earlier conversations, and from the user's and the team's notes."""
 
 import time
 from collections.abc import Generator
@@ -12,6 +12,7 @@ from docs_assistant.memory import periods
 from docs_assistant.records.answer import Answer, Recollection
 from docs_assistant.records.reasons import Reason
 from docs_assistant.records.statement import LIKELY, POSSIBLE, SURE
+from docs_assistant.text import words
 from docs_assistant.text.strings import one_line
 from docs_assistant.understanding import referring, syntax
 
@@ -35,21 +36,33 @@ def exchange(turn: DocsTurn, *, is_doubtful: bool) -> Generator[Step, Any, Answe
     """A question that may be one for these docs is answered from no conversation about others."""
     exchanges = yield from earlier(turn)
     if is_doubtful:
-        exchanges = [each for each in exchanges if each.is_note or each.product == turn.library.site.product]
+        exchanges = [each for each in exchanges if each.is_note or turn.library.is_called(each.product)]
     question = turn.interpretation.question or ""
     period = periods.find(question, time.time())
     said = [each for each in exchanges if not each.is_note and not is_doubtful]
     asks_for_first = syntax.places_in(question) == [1]
     if not referring.subject_terms(period.rest if period else question):  # "what was your last answer?"
         return said[0 if asks_for_first else -1].as_answer() if said else None
-    found, chance = recollection.best(exchanges, question, turn.resources.interpreter)
-    if found and chance >= (SURE if is_doubtful else LIKELY):
+    least = SURE if is_doubtful else LIKELY
+    found, chance = _meant(turn, exchanges, least)
+    if found and chance >= least:
         return found.as_answer()
     guess = (
         said[0] if said and asks_for_first else found if chance >= (POSSIBLE + LIKELY) / 2 and found in said else None
     )
     answer = guess.as_answer() if guess else None
     return answer.but(reason=Reason.UNSURE_RECALL) if answer and not answer.outdated else None
+
+
+def _meant(turn: DocsTurn, exchanges: list[RecalledExchange], least: float) -> tuple[RecalledExchange | None, float]:
+    """What a teammate writes must not displace the user's own conversation, unless a note is what they ask for."""
+    question, interpreter = turn.interpretation.question or "", turn.resources.interpreter
+    found, chance = recollection.best(exchanges, question, interpreter)
+    if found and found.shared and "note" not in words.terms(question):
+        own, own_chance = recollection.best([each for each in exchanges if not each.shared], question, interpreter)
+        if own_chance >= least:
+            return own, own_chance
+    return found, chance
 
 
 def note(turn: DocsTurn) -> Generator[Step, Any, Answer | None]:
@@ -84,4 +97,4 @@ def _in_every_citation(turn: DocsTurn) -> str:
     """ADK's own memory matches whole words only, so "what did we talk about?" alone would find nothing. A cited reply
     holds its page's extension, however it is worded."""
     extensions = sorted({page.path.rpartition(".")[2] for page in turn.library.pages()})
-    return " ".join([turn.library.site.product, *extensions])
+    return " ".join([turn.library.name, *extensions])

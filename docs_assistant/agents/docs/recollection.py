@@ -7,10 +7,12 @@ from docs_assistant.records.answer import Answer, Basis, Excerpt, Outdated, Reco
 from docs_assistant.records.names import BLANK
 from docs_assistant.records.reasons import Kind, Reason
 from docs_assistant.records.statement import SURE
+from docs_assistant.team.notes import SharedNote
 from docs_assistant.text import words
 from docs_assistant.text.strings import clip
 from docs_assistant.understanding.interpretation import Intent, Situation
 from docs_assistant.understanding.interpreter import Interpreter
+from docs_assistant.wording.bylines import byline
 
 _MESSAGE_CHARS = 1000
 _NOTHING_TO_RECALL = (Reason.NEVER_TOLD, Reason.NO_VERSION_SAVED, Reason.NO_VERSIONS)
@@ -44,6 +46,10 @@ class RecalledExchange:
     outdated: Outdated | None = None
     is_note: bool = False
     """Whether it is a journal note, with its title as the message."""
+    shared: SharedNote | None = None
+    """The note, if it is the team's."""
+    is_beside_the_point: bool = False
+    """Whether that lacks most of what was asked about."""
 
     @property
     def product(self) -> str:
@@ -61,6 +67,7 @@ class RecalledExchange:
     def as_answer(self) -> Answer:
         if self.is_note:
             note = Recollection(said=self.message, on=self.on, reply=self.reply)
+            note = note.but(byline=byline(self.shared.id)) if self.shared else note
             return Answer(reason=Reason.NOTE_RECALLED, recollections=(note,), recalled=tuple(self.ids))
         was_question = bool(self.reply) or words.is_question(self.message)
         said = Recollection(said=self.message, on=self.on, reply=self.reply, was_question=was_question)
@@ -82,7 +89,7 @@ def with_this_session(recalled: list[RecalledExchange], history: list[Exchange])
     own = [
         RecalledExchange(
             message=clip(each.message, _MESSAGE_CHARS),
-            reply=clip(each.reply, _MESSAGE_CHARS),
+            reply=clip(each.unsigned_reply, _MESSAGE_CHARS),
             reason=each.answer.reason if each.answer else None,
             basis=each.answer.basis if each.answer else None,
         )
@@ -115,9 +122,22 @@ def best(
     exchanges: list[RecalledExchange], question: str, interpreter: Interpreter
 ) -> tuple[RecalledExchange | None, float]:
     """The likeliest that the question refers to, and the chance that it refers to any. Of near equals, the latest that
-    was answered from the docs wins."""
+    was answered from the docs wins, and anything of the user's own over a shared note.
+
+    The team may have thousands of notes, of which some are always near. So one must be sure by itself.
+    """
+    exchanges = [each for each in exchanges if not each.is_beside_the_point]
     if not exchanges:
         return None, 0
     chances = interpreter.referred_to(question, [(each.message, each.reply) for each in exchanges])
-    close = [each for each, chance in zip(exchanges, chances, strict=True) if chance >= SURE * max(chances)]
-    return max(reversed(close), key=lambda each: bool(each.basis)), sum(chances)
+    of_none = max(1 - sum(chances), 0)
+    counted = [
+        (each, chance)
+        for each, chance in zip(exchanges, chances, strict=True)
+        if not each.shared or chance > SURE * (chance + of_none)
+    ]
+    if not counted:
+        return None, 0
+    highest, of_any = max(chance for _, chance in counted), sum(chance for _, chance in counted)
+    close = [each for each, chance in counted if chance >= SURE * highest]
+    return max(reversed(close), key=lambda each: (bool(each.basis), not each.shared)), of_any / (of_any + of_none)

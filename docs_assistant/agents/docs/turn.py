@@ -6,35 +6,43 @@ from typing import Any
 
 from google.adk.models.llm_response import LlmResponse
 
-from docs_assistant.agents.dialogue import Exchange
-from docs_assistant.agents.docs import labels
+from docs_assistant.agents.corrections import reporting
+from docs_assistant.agents.corrections.finding import Found
+from docs_assistant.agents.corrections.reporting import Judged
+from docs_assistant.agents.docs import completing, following, labels, products, upgrading
 from docs_assistant.agents.docs.lookups import PageText, Search
 from docs_assistant.agents.docs.recollection import RecalledExchange, Told
+from docs_assistant.agents.docs.upgrading import Comparison
 from docs_assistant.agents.turn import Turn
-from docs_assistant.folders import BUNDLED_PAGES
+from docs_assistant.library.collection import Asker, Collection, Pick
 from docs_assistant.library.library import Library
-from docs_assistant.library.query import Question
+from docs_assistant.library.questions.query import Question
 from docs_assistant.memory.facts import Fact
 from docs_assistant.records import names
-from docs_assistant.records.answer import Answer, Gap, Pending, Recollection
-from docs_assistant.records.reasons import Kind, Reason, Status
-from docs_assistant.records.statement import LIKELY
+from docs_assistant.records.answer import Answer, Pending, Verdict
+from docs_assistant.records.reasons import Reason
+from docs_assistant.records.statement import LIKELY, SURE
 from docs_assistant.text import words
 from docs_assistant.text.gist import gist
-from docs_assistant.text.strings import clip, day, one_line
-from docs_assistant.understanding.interpretation import Intent, Interpretation, Situation
+from docs_assistant.understanding.interpretation import GOING_ON, Intent, Interpretation, Situation
+from docs_assistant.understanding.upgrades import Upgrade
 
-_TURNS_THAT_A_QUESTION_WAITS = 3
-_PIPED_CHARS = 8000
-_QUERY_CHARS = 500
-_DECLINING = (Reason.DECLINED, Reason.PARTLY_DECLINED)
-_GOING_ON = (Reason.CONTINUED, Reason.NEXT_BEST, Reason.NOTHING_MORE)
-_ASKS_FOR_VERSION = (Reason.VERSION_MATTERS, Reason.VERSION_NOT_COVERED, Reason.VERSION_AWAITED, Reason.VERSION_UNSURE)
+_VERDICTS: dict[str, Verdict] = {"/right": "right", "/wrong": "wrong"}
 
 
 @dataclass(kw_only=True)
 class DocsTurn(Turn):
-    lookups: list[Search | PageText] = field(default_factory=list)
+    library: Library = field(init=False)
+    """The docs of the product that the message is about."""
+    picks: list[Pick] = field(default_factory=list)
+    """That one, and any others that may be meant."""
+    usual: list[Library] = field(default_factory=list)
+    """Those that stand in a fact about the user."""
+    further_versions: dict[Library, str] = field(default_factory=dict)
+    """What the message says that the user runs of other products, as typed."""
+    versions_asked: dict[Library, str] = field(default_factory=dict)
+    """Where the question names several products, each with a version."""
+    lookups: list[Search | PageText | Comparison] = field(default_factory=list)
     """All that the model has been given from the docs, in order."""
     first_searches: dict[str | None, Search] = field(default_factory=dict)
     """What went with a chat model's requests, for each version that was the user's during the turn."""
@@ -47,30 +55,100 @@ class DocsTurn(Turn):
     """What `load_memory` found; None until it is called."""
     recent_questions: list[str] = field(default_factory=list)
     """What it listed in their place."""
+    has_shared_note: bool | None = None
+    """Whether one of the team's notes bears on the question; None until that is looked up."""
     told: list[Told] = field(default_factory=list)
     """What the user has said that was compared with their question."""
     setup: Fact | None = None
     """The fact that was put into the question."""
     version_at_start: str | None = None
+    verified: Found = field(default_factory=Found)
+    verified_for: tuple[str | None, ...] = ()
+    """The user's version when that was looked up."""
 
     @property
-    def library(self) -> Library:
-        return self.resources.library
+    def docs(self) -> Collection:
+        return self.resources.docs
+
+    @cached_property
+    def named(self) -> list[Library]:
+        return self.docs.named_in(gist(self.message))
+
+    @property
+    def asker(self) -> Asker:
+        return Asker({**self.state, **{each.version_key: typed for each, typed in self.versions_asked.items()}})
+
+    @property
+    def commanded_verdict(self) -> Verdict | None:
+        """Of a message like `/wrong COMMENT`."""
+        return _VERDICTS.get("".join(self.message.split(maxsplit=1)[:1]))
+
+    @property
+    def comment(self) -> str:
+        return "".join(self.message.split(maxsplit=1)[1:]) if self.commanded_verdict else ""
+
+    @cached_property
+    def judged(self) -> Judged | None:
+        return Judged.of(self.history)
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return self.commanded_verdict or ("wrong" if self._objects and not self.corrects_version else None)
+
+    @property
+    def corrects_version(self) -> bool:
+        """As in "that's wrong, I'm on 1.4". Then the docs are not at fault, and the question is asked again."""
+        meant = self.interpretation
+        claimed = self.library.versions.resolve(meant.text(Intent.VERSION_CLAIM) or "")
+        is_another = claimed and self.judged and claimed != self.judged.answers[-1].version
+        return bool(is_another) and self._objects and meant.asks < LIKELY
+
+    @property
+    def _objects(self) -> bool:
+        """A report is shared, so beside a question it takes a sure reading."""
+        meant = self.interpretation
+        is_sure = meant.has(Intent.OBJECTION, SURE) and not self.piped and not self.to_confirm
+        return is_sure or meant.has(Intent.COMPLAINT)
+
+    @property
+    def wants_next_best(self) -> bool:
+        """Whether the message only says that the last answer was wrong."""
+        meant = self.interpretation
+        asks = meant.asks >= LIKELY or meant.has(Intent.REMEMBER)
+        return self.verdict == "wrong" and bool(self.judged) and not asks and not self.forgetting
+
+    @cached_property
+    def upgrade(self) -> Upgrade | None:
+        """The changes that the message asks for, if that is what it does."""
+        is_question = self.interpretation.question is not None and not self.piped
+        return upgrading.asked_for(gist(self.message), self.docs) if is_question else None
 
     @property
     def version(self) -> str | None:
         return self.library.saved_version(self.state)
 
     @property
-    def version_key(self) -> str:
-        return self.library.version_key
+    def version_keys(self) -> list[str]:
+        return self.library.version_keys
+
+    @property
+    def all_version_keys(self) -> list[str]:
+        return [
+            key for each in self.docs.every for key in (each.version_keys if each in self.docs else [each.version_key])
+        ]
+
+    def other_versions_in(self, request: str) -> dict[str, list[str]]:
+        meant = (self.docs.named_in(request) or list(self.docs)) if "versions" in words.words(request) else []
+        others = (each for each in meant if each is not self.library and each.saved_version(self.state))
+        return {each.name: each.version_keys for each in others}
 
     @property
     def version_asked_about(self) -> str | None:
         """One that is probably the user's will do for this question, though it is not saved."""
         meant = self.interpretation
         unsaved = meant.text(Intent.VERSION_CLAIM) if not self.version else None
-        return meant.text(Intent.VERSION_MENTION) or (unsaved and self.library.versions.resolve(unsaved))
+        mentioned = self.versions_asked.get(self.library) or meant.text(Intent.VERSION_MENTION)
+        return mentioned or (unsaved and self.library.versions.resolve(unsaved))
 
     @property
     def besides_forgetting(self) -> str:
@@ -81,7 +159,23 @@ class DocsTurn(Turn):
 
     def drop_history(self) -> None:
         super().drop_history()
-        for name in ("thread", "waiting", "question", "last_subject"):
+        self.drop_readings()
+
+    def turn_to(self, library: Library, *, reads_again: bool = True) -> None:
+        """Take the message to be about another product."""
+        self.library = library
+        self.drop_readings()
+        # Without a name or a number in it, it reads the same for any product.
+        if reads_again and (self.named or any(map(str.isdecimal, self.message)) or self.history):
+            super().understand()
+
+    def read_as_about(self, library: Library, text: str, *, has_piped_input: bool = False) -> Interpretation:
+        situation = _of_docs(library, Situation(has_piped_input=has_piped_input))
+        return self.resources.interpreter.interpret(text, situation)
+
+    def drop_readings(self) -> None:
+        """Have these worked out again, since the history, the product or the interpretation has changed."""
+        for name in ("thread", "judged", "waiting", "question", "last_subject"):
             vars(self).pop(name, None)
 
     @property
@@ -101,16 +195,32 @@ class DocsTurn(Turn):
         is_their_wording = any(len(terms) > 1 and {terms[0], terms[-1]} <= each for each in passages)
         return is_their_wording and finding.reason is not Reason.NO_MATCH
 
+    def product_in(self, request: str) -> str:
+        return self.library.name if self.library in self.docs.named_in(request) else ""
+
+    async def prepare(self) -> None:
+        self.usual = await self.resources.usual_docs(self.user, self.memory)
+
     def understand(self) -> None:
-        self.library.refresh(gist(self.message))  # which versions there are shapes what a message can mean
+        self.docs.refresh(gist(self.message))  # which versions there are shapes what a message can mean
+        self.library = products.first_guess(self)
+        if self.commanded_verdict:
+            self.interpretation = Interpretation(())
+        else:
+            super().understand()
+        if self.docs.has_several and not self.commanded_verdict:
+            products.settle(self)
+        self.picks = self.picks or [Pick(self.library, 1.0)]
         self.version_at_start = self.version
-        super().understand()
+        if question := self.interpretation.question:  # the search for it comes only after some events are stored
+            self.resources.embeddings.anticipate(queries=[question])
 
     def situation(self) -> Situation:
-        pending = self.last_answer.pending if self.last_answer else None
+        last = self.last_answer
+        pending = last.pending if last and self.docs.get(last.product) in (None, self.library) else None
         awaits_version = bool(self.waiting or pending) and not self.version
         return replace(
-            self._of_these_docs(super().situation()),
+            _of_docs(self.library, super().situation()),
             awaits_version=awaits_version,
             offered_version=pending.offered if pending else "",
             follows_answer=bool(self.thread) and not awaits_version and not self.to_confirm,
@@ -118,117 +228,45 @@ class DocsTurn(Turn):
 
     @cached_property
     def thread(self) -> list[Answer]:
-        """The last answer from these docs, and those that have gone on from it. Empty if other talk came after."""
-        answers: list[Answer] = []
-        for exchange in reversed(self.history):
-            if not (answer := exchange.answer) or answer.product != self.library.site.product:
-                break
-            answers.insert(0, answer)
-            if answer.reason not in _GOING_ON:
-                break
-        return answers if answers and answers[0].sources and answers[0].query else []
+        return following.thread(self)
 
     @cached_property
     def waiting(self) -> Pending | None:
-        """The question that was lately met with "which version?", if no version has been saved since."""
-        for exchange in reversed(self.history[-_TURNS_THAT_A_QUESTION_WAITS:]):
-            if exchange.answer and (pending := exchange.answer.pending):
-                has_reading = exchange.answer.subject is not None
-                question = pending.question if has_reading else self._read_again(exchange).question
-                if question and names.BLANK not in question:
-                    return pending.but(question=question, choices=pending.choices or self.library.versions.known)
-            elif self.library.version_key in exchange.changed_state:
-                break
-        return None
+        return following.waiting(self)
+
+    @cached_property
+    def last_subject(self) -> str:
+        return following.last_subject(self)
 
     @cached_property
     def question(self) -> Question | None:
-        """What to ask the docs: the message's own question with what it leans on, or the one that was waiting."""
+        return following.question(self)
+
+    @property
+    def goes_on(self) -> bool:
+        """Whether the message goes on from the `thread`, as "more" or "the second one" does."""
+        return bool(self.thread) and any(map(self.interpretation.has, GOING_ON))
+
+    @property
+    def source_number(self) -> int:
+        """Of the source that such a message picks, counted from 1."""
         meant = self.interpretation
-        if meant.question is None:
-            names_version = meant.has(Intent.VERSION_CLAIM) or meant.has(Intent.VERSION_MENTION)
-            names_version |= bool(self.waiting and self.waiting.offered and self.version) and meant.has(Intent.NO)
-            return Question(self.waiting.question) if self.waiting and names_version else None
-        followed = self.last_subject if meant.has(Intent.FOLLOW_UP) and not self.piped else ""
-        context = f"{meant.setting} {_gist_of_piped(self.piped) or followed}".strip()
-        if not meant.question:
-            return Question(context)
-        return Question(meant.question, context, self._last_cited_pages() if followed else ())
+        return int(meant.text(Intent.CHOICE) or meant.text(Intent.EXAMPLE) or 1)
 
     def complete(self, answer: Answer) -> Answer:
-        reason = answer.reason
-        answer = super().complete(answer).but(product=self.library.site.product, user_version=self.version, subject="")
-        if self.version and self.version_at_start not in (None, self.version):
-            answer = answer.but(version_before=self.version_at_start)
-        if reason.kind is Kind.FORGETTING:  # this event is stored after the blanking, so it must not repeat the message
-            return answer
-        answer = answer.but(subject=self.interpretation.subject)
-        if answer.sources and self.library.site.root != BUNDLED_PAGES:
-            answer = answer.but(folder=str(self.library.site.root))
-        if self.setup and answer.sources and not answer.to_forget and reason.kind is Kind.ADVICE:
-            setup = Recollection(said=self.setup.text, on=day(self.setup.made_at))
-            answer = answer.but(setup=setup, recalled=(*answer.recalled, self.setup.id))
-        if reason in _ASKS_FOR_VERSION:
-            return answer.but(pending=self._pending(answer))
-        if reason.kind is not Kind.ADVICE or not self.lookups:
-            return answer
-        searches = [each for each in self.lookups if isinstance(each, Search)]
-        answer = answer.but(
-            query=one_line(searches[0].answer.query if searches else self.interpretation.question or "", _QUERY_CHARS)
-        )
-        # A paste must not reach the docs' owner, nor must anything personal.
-        is_private = self.piped or "\n" in self.message.strip() or answer.is_private or self.forgetting
-        if self._shows_a_gap(reason) and not is_private and not self.library.is_partly_read:
-            closest = next((each.closest_page for each in reversed(self.lookups) if each.closest_page), None)
-            return answer.but(docs_gap=Gap(product=answer.product, question=answer.query, closest_page=closest))
+        answer = completing.completed(self, super().complete(answer))
+        if self.verdict and self.judged:
+            return reporting.with_verdict(self, answer, self.verdict, self.judged)
         return answer
 
     def state_after(self, answer: Answer) -> dict[str, Any]:
-        sources: dict[str, Any] = {names.SOURCES: [each.as_source() for each in answer.sources]}
+        named = (each.but(docs=each.docs or answer.product) for each in answer.sources)  # release 1.0 stored no name
+        sources: dict[str, Any] = {names.SOURCES: [each.as_source() for each in named]}
         if answer.confidence is not None:
             sources[names.CONFIDENCE] = round(answer.confidence, 3)
         return sources | ({names.UNVERIFIED: list(answer.unverified)} if answer.unverified else {})
 
-    def _shows_a_gap(self, reason: Reason) -> bool:
-        """A chat model says so itself. Where it says nothing, the search must have found the topic and no answer."""
-        if not self.asking:
-            return reason.status is not Status.ANSWERED and self.is_gap
-        is_on_topic = not any(isinstance(each, Search) and not each.shown for each in self.lookups)
-        return reason in _DECLINING or (
-            reason is Reason.UNGROUNDED and self.is_gap and is_on_topic and self.asks_the_docs
-        )
 
-    def _pending(self, answer: Answer) -> Pending:
-        """A question that was waiting already is not copied: it stays with the turn that asked it."""
-        asked = self.question.text if self.question and self.interpretation.question is not None else ""
-        choices = (answer.pending or self.waiting or Pending(kind="version")).choices
-        return (answer.pending or Pending(kind="version")).but(question=asked, choices=choices)
-
-    @cached_property
-    def last_subject(self) -> str:
-        """Of the latest message that stood on its own."""
-        for exchange in reversed(self.history):
-            subject = exchange.answer.subject if exchange.answer else None
-            subject = self._read_again(exchange).subject if subject is None else subject
-            if subject := one_line(f"{subject.replace(names.BLANK, '')} {_gist_of_piped(exchange.piped)}", 300):
-                return subject
-        return ""
-
-    def _last_cited_pages(self) -> tuple[str, ...]:
-        answer, product = self.last_answer, self.library.site.product
-        return tuple(each.page for each in answer.citations if each.docs in ("", product)) if answer else ()
-
-    def _read_again(self, exchange: Exchange) -> Interpretation:
-        """For an earlier turn that left no reading of its message: it broke off, or release 1.0 stored it."""
-        situation = self._of_these_docs(Situation(has_piped_input=bool(exchange.piped)))
-        return self.resources.interpreter.interpret(exchange.message, situation)
-
-    def _of_these_docs(self, situation: Situation) -> Situation:
-        versions = self.library.versions
-        return replace(
-            situation, product=self.library.site.product, has_versions=bool(versions), known_versions=versions.known
-        )
-
-
-def _gist_of_piped(piped: str) -> str:
-    return gist(clip(piped, _PIPED_CHARS))
+def _of_docs(library: Library, situation: Situation) -> Situation:
+    versions = library.versions
+    return replace(situation, product=library.name, has_versions=bool(versions), known_versions=versions.known)

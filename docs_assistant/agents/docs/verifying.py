@@ -36,8 +36,9 @@ def unverified(reply: str, given: str, asked: str, product: str, in_docs: Callab
                 break  # the docs show a placeholder here
             path.append(token)
         # Global options may stand between a program and its subcommand.
-        spread = r"\s(?:\S+\s){1,4}?".join(map(re.escape, path)) + r"\b" if len(path) == 2 else "(?!)"
-        suspects += [] if re.search(rf"(?=\S+ -){spread}", known) else [" ".join(path)]
+        spread = r"\s(?:\S+\s){1,4}?".join(map(re.escape, path))
+        if len(path) != 2 or not re.search(rf"(?=\S+ -){spread}\b", known):
+            suspects.append(" ".join(path))
         suspects += _SHORT_FLAG.findall(line)
     # A dotted setting may stand in the docs as a table and its key.
     names = [*_VARIABLE.findall(reply), *_settings(reply)]

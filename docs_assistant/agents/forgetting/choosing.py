@@ -1,7 +1,8 @@
 """What a request to forget is about, and whether that is clear enough to act on without asking."""
 
 import asyncio
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 from typing import TypeGuard
 
 from docs_assistant.agents.turn import Turn
@@ -15,6 +16,7 @@ from docs_assistant.records.names import BLANK
 from docs_assistant.records.reasons import Reason, Status
 from docs_assistant.records.statement import LIKELY, POSSIBLE, Statement
 from docs_assistant.text import words
+from docs_assistant.text.product_names import name_pattern
 from docs_assistant.text.strings import one_line
 from docs_assistant.text.vocabulary import TALKING_TERMS
 from docs_assistant.understanding import syntax
@@ -45,7 +47,10 @@ class Chooser:
 
     async def choose(self, text: str, topic: str = "") -> Choice:
         request = await asyncio.to_thread(self.memory.reader.read_fact, text)
+        product = self.turn.product_in(text)
         match topic or request.topic:
+            case "all" if product:
+                return await self._all_about(product)
             case "all":
                 return Choice((Forgettable(kind="everything"),))
             case "version":
@@ -57,8 +62,18 @@ class Chooser:
                 return await self._what_came_before(request)
             case "talk" if not await self._is_in_a_fact(request.value):
                 return await self._or_piped(_best(await self._messages(request), request), request)
+            case _ if product and self.memory.reader.is_everyday(re.sub(name_pattern(product), "", text)):
+                return await self._all_about(product)
         choice = _best([*await self._facts(request), *await self._messages(request)], request)
         return await self._or_piped(_with_history(choice, await self._known(), request), request)
+
+    async def _all_about(self, product: str) -> Choice:
+        """Never clear, so that the user sees the list first."""
+        request = await asyncio.to_thread(self.memory.reader.read_fact, product)
+        naming = [each for each in await self._known() if words.has_name(each.text.lower(), product.lower())]
+        said = _best(await self._messages(replace(request, value=product)), request).items
+        version = [Forgettable(kind="version")] if self.turn.version else []
+        return Choice((*version, *map(_fact, naming), *said)[:_MOST_LISTED])
 
     async def _or_piped(self, choice: Choice, request: Statement) -> Choice:
         """A word that the user never typed may stand in something that they piped in."""
@@ -118,7 +133,7 @@ class Chooser:
         facts = [each for each in current if each.event_id == last.message_id or each.id in recalled]
         message = Forgettable(kind="message", id=last.invocation_id, said=one_line(last.message, _SAID_CHARS))
         was_question = not last.answer or last.answer.status is not Status.NOTED
-        version = [Forgettable(kind="version")] if turn.version and turn.version_key in last.changed_state else []
+        version = [Forgettable(kind="version")] if turn.version and last.changed_state & set(turn.version_keys) else []
         items = (*version, *map(_fact, facts))[:_MOST_LISTED] or (message,)
         is_recalled_fact = bool(facts and last.answer and last.answer.reason is Reason.FACT_RECALLED)
         return Choice(items, is_clear=len(items) == 1 and (is_recalled_fact or not was_question))

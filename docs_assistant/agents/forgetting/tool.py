@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from google.adk.agents.callback_context import CallbackContext
@@ -40,7 +41,7 @@ async def forget(text: str, tool_context: ToolContext) -> dict[str, Any]:
     if not choice.items and not turn.interpretation.has(Intent.FORGET):
         raise InputError("Nothing like that is remembered, and the user did not ask to forget anything.")
     if not choice.items or (is_sure and not await asyncio.to_thread(turn.is_for_the_docs, text)):
-        return await _delete(tool_context, choice.items)
+        return await _delete(tool_context, choice.items, request_text=text)
     asking = Confirmation(items=choice.items, turn=turn.invocation_id)
     recalled = tuple(each.id for each in choice.items if each.kind == "fact")
     turn.forgetting = Answer(reason=Reason.FORGET_UNSURE, to_forget=asking, recalled=recalled)
@@ -53,7 +54,9 @@ async def chosen(context: CallbackContext, text: str) -> Choice:
     return await Chooser(turn, turn.lasting_memory(), context.session.app_name, context.user_id).choose(text, topic)
 
 
-async def _delete(context: ToolContext, items: Sequence[Forgettable], asked_in: str = "") -> dict[str, Any]:
+async def _delete(
+    context: ToolContext, items: Sequence[Forgettable], asked_in: str = "", request_text: str = ""
+) -> dict[str, Any]:
     """The request is blanked too, since it may repeat what is to go."""
     turn, app, user = Turn.of(context), context.session.app_name, context.user_id
     memory, kinds = turn.lasting_memory(), {each.kind for each in items}
@@ -68,9 +71,12 @@ async def _delete(context: ToolContext, items: Sequence[Forgettable], asked_in: 
     )
     removed = await memory.forget(user, [app], request)
     version = turn.version if kinds & {"version", "everything"} else None
-    if version:
-        await state.unset(memory, user, [app], context.session.id, turn.version_key)
-        context.session.state.pop(turn.version_key, None)
+    keys = turn.all_version_keys if "everything" in kinds else turn.version_keys if version else []
+    # Only a reply that is about nothing else can name other products than the turn's.
+    others = turn.other_versions_in(request_text) if "version" in kinds and not turn.besides_forgetting else {}
+    for key in filter(context.session.state.get, chain(keys, *others.values())):
+        await state.unset(memory, user, [app], context.session.id, key)
+        context.session.state.pop(key)
 
     said = [each for each in items if each.kind in ("fact", "message")]
     for each in said:
@@ -85,7 +91,8 @@ async def _delete(context: ToolContext, items: Sequence[Forgettable], asked_in: 
     if any(each.id == turn.invocation_id for each in items):  # "I use Drone. No, forget that."
         turn.interpretation = replace(turn.interpretation, statements=())
     turn.drop_history()
-    turn.forgetting = Answer(reason=Reason.FORGOTTEN if items else Reason.NOTHING_TO_FORGET, forgotten=forgotten)
+    answer = Answer(reason=Reason.FORGOTTEN if items else Reason.NOTHING_TO_FORGET, forgotten=forgotten)
+    turn.forgetting = answer.but(text="\n\n".join(wording.asides(answer.but(product=each)) for each in others))
     return forgotten.as_result()
 
 

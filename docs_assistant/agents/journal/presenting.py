@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
-from docs_assistant.agents.journal import tools
+from docs_assistant.agents.journal import note_tools, tools
 from docs_assistant.agents.toolbox import Result, Toolbox
 from docs_assistant.text.strings import counted, one_line
+from docs_assistant.wording.bylines import byline
 
 
 def _summary(result: Result) -> str:
@@ -19,11 +20,25 @@ def _summary(result: Result) -> str:
 
 
 def _heading(note: Result) -> str:
-    return (
-        f"`{note['id']}` **{one_line(note['title'])}**"
-        + "".join(f" #{tag}" for tag in note["tags"])
-        + f" ({note['at'][:10]})"
-    )
+    title = f"**{one_line(note['title'])}**" + "".join(f" #{tag}" for tag in note["tags"])
+    if note["shared"]:
+        return f"{title} ({byline(note['id'])} on {note['at'][:10]})"
+    return f"`{note['id']}` {title} ({note['at'][:10]})"
+
+
+def _saved_note(result: Result) -> str:
+    if result["shared"]:
+        return f"Shared note `{result['id']}` with the team: {result['title']}\n\n{note_tools.READERS}"
+    return f"Saved note `{result['id']}`: {result['title']}"
+
+
+def _deleted_note(result: Result) -> str:
+    if result["shared"]:
+        return (
+            f"Deleted note `{result['deleted']}` for the whole team, also from your memory and stored sessions. "
+            "It stays in other people's sessions that showed it."
+        )
+    return f"Deleted note `{result['deleted']}`, also from memory and stored sessions."
 
 
 def _listed_notes(result: Result) -> str:
@@ -31,7 +46,8 @@ def _listed_notes(result: Result) -> str:
     if result["count"] > len(lines):
         lines += [
             "",
-            f"These are the newest {len(lines)} of {result['count']:,}. Narrow them with --tag or search_notes.",
+            f"These are the newest {len(lines)} of {result['count']:,}. "
+            "Narrow them with --tag, --shared yes or no, or search_notes.",
         ]
     return "\n".join(lines) or "No notes."
 
@@ -44,10 +60,11 @@ TOOLBOX = Toolbox(
     {
         tools.log_operation: lambda result: f"Logged as operation {result['count']} of this session.",
         tools.get_session_summary: _summary,
-        tools.save_note: lambda result: f"Saved note `{result['id']}`: {result['title']}",
-        tools.list_notes: _listed_notes,
-        tools.search_notes: _found_notes,
-        tools.delete_note: lambda result: f"Deleted note `{result['deleted']}`, also from memory and stored sessions.",
+        note_tools.save_note: _saved_note,
+        note_tools.share_note: _saved_note,
+        note_tools.list_notes: _listed_notes,
+        note_tools.search_notes: _found_notes,
+        note_tools.delete_note: _deleted_note,
         tools.set_preference: lambda result: f"Set {result['key']} to {result['value']}.",
         tools.get_preferences: lambda result: (
             "\n".join(f"- {key}: {value}" for key, value in result["preferences"].items()) or "No preferences."

@@ -78,7 +78,7 @@ class MaskingPlugin(BasePlugin):
         """An example that the docs themselves give is no secret, and its command must stay exact."""
         if setting not in self._in_docs and len(self._in_docs) < _MAX_LOOKUPS and len(setting) < 200:
             try:
-                self._in_docs[setting] = self._resources.library.contains(setting)
+                self._in_docs[setting] = self._resources.docs.contains(setting)
             except AssistantError:
                 return False
         return self._in_docs.get(setting, False)

@@ -5,7 +5,7 @@ from google.adk.agents.readonly_context import ReadonlyContext
 from google.adk.plugins.base_plugin import BasePlugin
 
 from docs_assistant.agents import memorable
-from docs_assistant.agents.memory_service import DatabaseMemoryService
+from docs_assistant.agents.memory_service import DatabaseMemoryService, lasting_memory
 from docs_assistant.agents.turn import Turn
 from docs_assistant.memory.watching import OvertakenError
 from docs_assistant.notices import notice
@@ -18,6 +18,11 @@ PLUGIN = "remembering"
 class RememberingPlugin(BasePlugin):
     def __init__(self) -> None:
         super().__init__(PLUGIN)
+
+    async def before_run_callback(self, *, invocation_context: InvocationContext) -> None:
+        memory = lasting_memory(invocation_context.memory_service)
+        if memory and invocation_context.app_name == names.DOCS:  # the others may need no encoder
+            await memory.anticipate_episodes(names.DOCS, invocation_context.user_id)
 
     async def after_run_callback(self, *, invocation_context: InvocationContext) -> None:
         try:
@@ -34,7 +39,7 @@ class RememberingPlugin(BasePlugin):
         turn = Turn.find(ReadonlyContext(invocation_context))
         if turn and turn.memory:  # the message has been read already
             found = memorable.episodes(events, session.id, {}, lambda *_: turn.interpretation)
-            await turn.memory.add_episodes(session.app_name, session.user_id, found)
+            await turn.memory.add_episodes(session.app_name, session.user_id, found, is_awaited=True)
         else:  # an agent of the user's own
             await service.add_events_to_memory(
                 app_name=session.app_name, user_id=session.user_id, events=events, session_id=session.id

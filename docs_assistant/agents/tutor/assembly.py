@@ -13,7 +13,7 @@ from docs_assistant.agents.chat import results
 from docs_assistant.agents.chat.reference_data import Reference
 from docs_assistant.agents.resources import Resources
 from docs_assistant.agents.turn import Turn
-from docs_assistant.agents.tutor import lessons, tools
+from docs_assistant.agents.tutor import learner, lessons, tools
 from docs_assistant.agents.tutor.presenting import ASK_PREFERENCES, TOOLBOX
 from docs_assistant.records import names
 
@@ -53,8 +53,8 @@ async def _reference(turn: Turn) -> Reference:
     """With passages on the message, unless a lesson's own are on their way."""
     state, call = turn.state, _call_for(turn)
     about = {
-        "The current topic": state.get(tools.TOPIC),
-        "Their goals": "; ".join(state.get(tools.GOALS, [])),
+        "The current topic": state.get(learner.TOPIC),
+        "Their goals": "; ".join(state.get(learner.GOALS, [])),
         "Questions in the open quiz": _open_questions(state),
     }
     reference = Reference([f"{name}: {value}" for name, value in about.items() if value])
@@ -63,7 +63,7 @@ async def _reference(turn: Turn) -> Reference:
     topic = call.arguments.get("topic", "") if call else turn.interpretation.question
     if not topic:
         return reference
-    found = await lessons.find(turn, topic, is_for_beginner=tools.level_of(state) == tools.LEVELS[0])
+    found = await lessons.find(turn, topic)
     return replace(reference, passages=lambda room: map(results.for_model, found.offered(room)))
 
 
@@ -75,7 +75,7 @@ def _needs_tools(turn: Turn) -> bool:
 def _script(turn: Turn) -> Script:
     if call := _call_for(turn):
         return (yield from commands.present(TOOLBOX, call))
-    return commands.abilities(TOOLBOX, "" if turn.state.get(tools.LEVEL) else f"{ASK_PREFERENCES}\n\n")
+    return commands.abilities(TOOLBOX, "" if turn.state.get(learner.LEVEL) else f"{ASK_PREFERENCES}\n\n")
 
 
 def _call_for(turn: Turn) -> Call | None:
@@ -84,7 +84,7 @@ def _call_for(turn: Turn) -> Call | None:
     if asked := re.fullmatch(r"(?i)(?:please )?(?:teach me|i want to learn)(?: about)? (.+)", message):
         return Call("start_learning_session", {"topic": asked[1]})
     asked = re.fullmatch(r"(?i)(?:please )?quiz(?: me)?(?: (?:on|about) (.+))?", message)
-    if asked and (topic := asked[1] or turn.state.get(tools.TOPIC)):
+    if asked and (topic := asked[1] or turn.state.get(learner.TOPIC)):
         return Call("make_quiz", {"topic": topic})
     if call := commands.named_call(TOOLBOX, message):
         return call
@@ -94,4 +94,4 @@ def _call_for(turn: Turn) -> Call | None:
 
 
 def _open_questions(state: Mapping[str, Any]) -> int:
-    return len((state.get(tools.QUIZ) or {}).get("questions", []))
+    return len((state.get(learner.QUIZ) or {}).get("questions", []))

@@ -9,10 +9,11 @@ from typing import Any
 
 from docs_assistant.agents.docs import offering
 from docs_assistant.agents.turn import Turn
-from docs_assistant.library.candidates import Candidate
+from docs_assistant.agents.tutor.learner import LEVELS, level_of
 from docs_assistant.library.library import Library
-from docs_assistant.library.passages import Passage
-from docs_assistant.library.query import Question
+from docs_assistant.library.questions.query import Question
+from docs_assistant.library.retrieval.candidates import Candidate
+from docs_assistant.library.splitting.passages import Passage
 from docs_assistant.records.reasons import Reason
 from docs_assistant.text import words
 
@@ -40,21 +41,23 @@ class Material:
     def offered(self, room: int, besides: Collection[Passage] = ()) -> list[dict[str, Any]]:
         """For a chat model."""
         others = [each for each in self.candidates if each.passage not in besides]
-        return offering.offered(others, self.library.versions, self.version, room)
+        return offering.offered(others, self.library, self.version, room)
 
 
 async def docs_of(turn: Turn, topic: str = "") -> tuple[Library, str | None]:
-    """The docs, and the version that the learner gave the docs agent."""
-    library = turn.resources.library
-    await asyncio.to_thread(library.refresh, topic)
-    return library, library.versions.resolve(await turn.resources.saved_version(turn.user) or "")
+    """The docs that the topic is of, and the version that the learner gave the docs agent."""
+    docs, asker = turn.resources.docs, await turn.resources.asker(turn.user)
+    await asyncio.to_thread(docs.refresh, topic)
+    picks = await asyncio.to_thread(docs.choose, Question(topic), asker) if topic else docs.by_leanings(asker)
+    return picks[0].library, asker.version_of(picks[0].library)
 
 
-async def find(turn: Turn, topic: str, *, is_for_beginner: bool) -> Material:
-    return await asyncio.to_thread(material, *await docs_of(turn, topic), topic, is_for_beginner=is_for_beginner)
+async def find(turn: Turn, topic: str) -> Material:
+    is_for_beginner = level_of(turn.state) == LEVELS[0]
+    return await asyncio.to_thread(_material, *await docs_of(turn, topic), topic, is_for_beginner=is_for_beginner)
 
 
-def material(library: Library, version: str | None, topic: str, *, is_for_beginner: bool) -> Material:
+def _material(library: Library, version: str | None, topic: str, *, is_for_beginner: bool) -> Material:
     """This blocks."""
     finding = library.consult(Question(topic), version, offering.CANDIDATES)
     if finding.reason is Reason.NO_MATCH or not finding.candidates:

@@ -1,9 +1,11 @@
 """The tutor's results, as Markdown for people."""
 
 from docs_assistant.agents.toolbox import Result, Toolbox
-from docs_assistant.agents.tutor import tools
+from docs_assistant.agents.tutor import quiz_tools, recommending, tools
 from docs_assistant.agents.tutor.quizzes import LETTERS
+from docs_assistant.records.answer import Citation
 from docs_assistant.text.strings import counted, one_line
+from docs_assistant.wording.places import linked, place
 
 ASK_PREFERENCES = (
     "Which language and level suit you? Tell me with "
@@ -15,11 +17,9 @@ def _lesson(result: Result) -> str:
     parts = [f"# {result['topic']} ({result['difficulty_level'] or 'beginner'})"]
     for each in result["passages"]:
         versions = f" (for {', '.join(each['only_for_versions'])})" if "only_for_versions" in each else ""
-        parts += [
-            f"## {each['heading'].rpartition(' > ')[2]}{versions}",
-            each["text"],
-            f"Source: {each['page']}:{each['line']}",
-        ]
+        source = Citation.model_validate(each).but(is_of_set=bool(result["docs_set"]))
+        heading = each["heading"].rpartition(" > ")[2]
+        parts += [f"## {heading}{versions}", each["text"], linked(f"Source: {place(source)}", source)]
     if not result["passages"]:
         parts.append(
             "The docs have nothing on this. `get_recommendations` lists topics; a chat model can teach any other."
@@ -58,10 +58,10 @@ def _grade(result: Result) -> str:
 
 
 def _recommendations(result: Result) -> str:
-    lines = [
-        f"- {each['topic']}: {each['reason']}" + (f" ({each['page']})" if each["page"] else "")
-        for each in result["recommendations"]
-    ]
+    lines = []
+    for each in result["recommendations"]:
+        page = f"[{each['docs_set']}] {each['page']}" if each["docs_set"] else each["page"]
+        lines.append(f"- {each['topic']}: {each['reason']}" + (f" ({page})" if each["page"] else ""))
     return "\n".join(lines) or "You have read every page, and no score is weak."
 
 
@@ -71,8 +71,8 @@ TOOLBOX = Toolbox(
             f"Lessons are now {result['difficulty_level']}, in {result['language']}."
         ),
         tools.start_learning_session: _lesson,
-        tools.make_quiz: _quiz,
-        tools.answer_quiz: _marks,
+        quiz_tools.make_quiz: _quiz,
+        quiz_tools.answer_quiz: _marks,
         tools.calculate_quiz_grade: _grade,
         tools.record_topic_completion: lambda result: f"Recorded {result['topic']} with {result['quiz_score']}%.",
         tools.get_user_progress: _progress,
@@ -81,7 +81,7 @@ TOOLBOX = Toolbox(
             or "No earlier lesson matches."
         ),
         tools.set_learning_goals: lambda result: f"Your goals: {'; '.join(result['learning_goals'])}.",
-        tools.get_recommendations: _recommendations,
+        recommending.get_recommendations: _recommendations,
         tools.reset_progress: lambda result: (
             f"Cleared {counted(result['topics_cleared'], 'topic')}. Preferences and goals stay."
         ),

@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from docs_assistant.library.passages import Passage
-from docs_assistant.library.units import units_of
+from docs_assistant.library.library import Library
+from docs_assistant.library.splitting.passages import Passage
+from docs_assistant.library.splitting.units import units_of
+from docs_assistant.wording.places import place
 
 QUESTIONS = 5
 LETTERS = "abcd"
@@ -20,19 +22,20 @@ Question = dict[str, Any]
 
 
 def make(
-    on_topic: list[Passage], others: list[Passage], product: str, level: str, chance: random.Random
+    on_topic: list[Passage], others: list[Passage], library: Library, level: str, chance: random.Random
 ) -> list[Question]:
     """Beginners choose among three, with wrong ones from other pages. Then come four closer ones, then none."""
     own = list(
-        {each["answer"]: each for passage in reversed(on_topic) for each in _candidates(passage, product)}.values()
+        {each["answer"]: each for passage in reversed(on_topic) for each in _candidates(passage, library)}.values()
     )
-    distant = [each["answer"] for passage in others for each in _candidates(passage, product)]
+    distant = [each["answer"] for passage in others for each in _candidates(passage, library)]
     close = [each["answer"] for each in own]
     chance.shuffle(distant)
     picked: list[Question] = []
     for question in sorted(own, key=lambda each: on_topic.index(each["passage"]) + 2 * chance.random()):
         gives_away = any(question["context"] == other["context"] for other in picked)
-        if len(picked) < QUESTIONS and not gives_away:
+        is_asked = any(question["question"] == other["question"] for other in picked)  # of another version's page
+        if len(picked) < QUESTIONS and not (gives_away or is_asked):
             picked.append(question)
     for question in picked:
         answer = question["answer"]
@@ -54,8 +57,8 @@ def is_right(question: Question, given: str) -> bool:
     return bool(choices.get(given, given).lstrip("-").lower() == question["answer"].lstrip("-").lower())
 
 
-def _candidates(passage: Passage, product: str) -> Iterator[Question]:
-    subcommand = re.compile(rf"`(?i:{re.escape(product)}) ([a-z][a-z-]*[a-z]){_END}")
+def _candidates(passage: Passage, library: Library) -> Iterator[Question]:
+    subcommand = re.compile(rf"`(?i:{re.escape(library.name)}) ([a-z][a-z-]*[a-z]){_END}")
     units = units_of(passage)
     for at, unit in enumerate(units):
         if unit.kind not in ("sentence", "command") or len(unit.text) > 240 or "\n" in unit.text:
@@ -72,7 +75,7 @@ def _candidates(passage: Passage, product: str) -> Iterator[Question]:
             yield {
                 "question": blanked,
                 "answer": answer,
-                "source": f"{passage.page}:{unit.line}",
+                "source": place(library.cite(passage, unit.line)),
                 "context": text,
                 "passage": passage,
             }

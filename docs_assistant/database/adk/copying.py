@@ -6,8 +6,10 @@ from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
+from docs_assistant.database.adk import signatures
 from docs_assistant.database.adk.events import Json, StoredEvent
-from docs_assistant.database.adk.tables import COLUMNS, StateRow, as_time, edit_state, has_tables, json_value
+from docs_assistant.database.adk.state import StateRow, edit_state
+from docs_assistant.database.adk.tables import COLUMNS, as_time, has_tables, json_value
 from docs_assistant.database.core import run, run_many
 
 
@@ -44,6 +46,22 @@ def read_rows(connection: Connection, app: str, user: str) -> Rows:
         rows = run(connection, query, app=app, user=user).mappings()
         found[table] = [{**row, **{name: as_time(row[name]) for name in times}} for row in rows]
     return Rows(app, user, found)
+
+
+def as_members(rows: Rows, role: str) -> Rows:
+    """Under another name, and without the shared state that others signed: a member may bring only their own."""
+
+    def renamed(table: str, row: Json) -> Json:
+        column = COLUMNS[table].json
+        row = row | ({"user_id": role} if "user_id" in row else {})
+        if signatures.AUTHOR_FIELD not in (row[column] or ""):
+            return row
+        data = _data(table, row)
+        if table == "app_states":
+            data = {key: item for key, item in data.items() if not signatures.is_signed_by_another(item, rows.user)}
+        return row | {column: json.dumps(signatures.renamed(data, rows.user, role), ensure_ascii=False)}
+
+    return Rows(rows.app, role, {table: [renamed(table, row) for row in own] for table, own in rows.by_table.items()})
 
 
 def add_rows(

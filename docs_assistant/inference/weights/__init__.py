@@ -51,8 +51,8 @@ def weighted_sum(weights: Mapping[str, float], features: Features) -> float:
     return sum(weight * features[name] for name, weight in weights.items())
 
 
-def file_of(encoder: str) -> Path:
-    return Path(__file__).with_name(f"{encoder.rpartition('/')[2]}.json")
+def file_of(encoder: str, ending: str = "json") -> Path:
+    return Path(__file__).with_name(f"{encoder.rpartition('/')[2]}.{ending}")
 
 
 @cache

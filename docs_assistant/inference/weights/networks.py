@@ -22,7 +22,7 @@ class Arrays(NamedTuple):
 
 
 def file_of(encoder: str) -> Path:
-    return Path(__file__).with_name(f"{weights.file_of(encoder).stem}.understanding.npz")
+    return weights.file_of(encoder, "understanding.npz")
 
 
 def save(arrays: Arrays, path: Path) -> None:

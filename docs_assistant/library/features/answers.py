@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
-from docs_assistant.library.candidates import Candidate, Reading
-from docs_assistant.library.quoting import Quote
-from docs_assistant.library.shortlist import Shortlist
-from docs_assistant.text import words
+from docs_assistant.library import symbols, terms
+from docs_assistant.library.quotes.quoting import Quote
+from docs_assistant.library.retrieval.candidates import Candidate, Reading
+from docs_assistant.library.retrieval.shortlist import Shortlist
 
 
 @dataclass(frozen=True)
@@ -50,7 +51,9 @@ def _agreement(attempt: Attempt) -> float:
 
 
 def _words_quoted(attempt: Attempt) -> float:
-    evidence, quoted = attempt.found.evidence, set(words.terms(f"{attempt.best.passage.heading} {attempt.quote.text}"))
+    evidence, text = attempt.found.evidence, f"{attempt.best.passage.heading} {attempt.quote.text}"
+    quoted = {*terms.of(text), *terms.lesser(text), *attempt.best.labels}
+    quoted.update(compress(evidence.rarity, attempt.best.words.best * [*map(symbols.is_term, evidence.rarity)]))
     return sum(rarity for term, rarity in evidence.rarity.items() if term in quoted) / evidence.whole_question
 
 
@@ -94,11 +97,11 @@ BY_WORDS: dict[str, Feature] = {
     "names_product": lambda attempt: attempt.names_product,
     "question_length": lambda attempt: math.log1p(len(attempt.found.query.said.split())),
     "wants_prose": lambda attempt: attempt.found.query.wants_prose,
-    "small_docs": lambda attempt: len(attempt.found.evidence.rows) < 150,
+    "small_docs": lambda attempt: attempt.found.evidence.size < 150,
     "quoted_whole": lambda attempt: min(attempt.quote.chance / attempt.candidates[0].share, 1),
     "entry": _of_best("entry"),
     "score": lambda attempt: attempt.candidates[0].score,
-    "docs_size": lambda attempt: math.log(min(max(len(attempt.found.evidence.rows), 20), 2000)),
+    "docs_size": lambda attempt: math.log(min(max(attempt.found.evidence.size, 20), 2000)),
 }
 BY_MEANING: dict[str, Feature] = {
     "meaning": _of_best("meaning"),

@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable
 from itertools import pairwise
 
-from docs_assistant.library.candidates import Reading
 from docs_assistant.library.features.wordings import ASKS_AMOUNT, FLAG, POINTS_ELSEWHERE
-from docs_assistant.library.shortlist import Shortlist
+from docs_assistant.library.retrieval.candidates import Reading
+from docs_assistant.library.retrieval.shortlist import Shortlist
+from docs_assistant.library.terms import visible
 from docs_assistant.text import words
 
 Feature = Callable[[Shortlist, Reading], float]
@@ -24,8 +25,10 @@ def _page_kind(kind: re.Pattern[str]) -> Feature:
 
 def _exact_names(found: Shortlist, each: Reading) -> float:
     """The share of the question's flags, variables and error codes that stand in the passage letter for letter."""
-    names, text = found.query.exact, f"{each.passage.heading} {each.text}"
-    return sum(words.has_name(text, name) for name in names) / len(names) if names else 0.0
+    if not (names := found.query.exact):
+        return 0.0
+    text = visible(f"{each.passage.heading} {each.text}")
+    return sum(words.has_name(text, name) for name in names) / len(names)
 
 
 def _phrases(found: Shortlist, each: Reading) -> float:

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from docs_assistant.library.candidates import Reading
 from docs_assistant.library.features.wordings import ASKS_AMOUNT, FLAG, POINTS_ELSEWHERE
-from docs_assistant.library.query import Query
-from docs_assistant.library.units import Unit
+from docs_assistant.library.questions.query import Query
+from docs_assistant.library.retrieval.candidates import Reading
+from docs_assistant.library.splitting.units import Unit
 
 Feature = Callable[[Query, Reading], Sequence[float] | Any]
 

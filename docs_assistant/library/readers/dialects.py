@@ -1,139 +1,171 @@
-"""Site generators' additions to Markdown, rewritten line for line into what CommonMark can parse.
+"""Site generators' additions to Markdown, rewritten into lines that CommonMark can parse."""
 
-Includes and tabs become marked headings, which interrupt a paragraph and so always stand alone.
-"""
-
-import html
 import re
 
-from docs_assistant.library.readers.document import version_note
-
-INCLUDE, CODE_INCLUDE, TAB = "\ue000", "\ue001", "\ue002"
+from docs_assistant.library.readers import comments, include_syntax, tags
+from docs_assistant.library.readers.components import Components
+from docs_assistant.library.readers.cursor import Cursor, Line, indent_of, standing_in
+from docs_assistant.library.readers.document import Block, include, label, shifted, version_note
+from docs_assistant.library.readers.inline_additions import Surroundings
+from docs_assistant.library.readers.inline_markup import inline
 
 _FENCE = re.compile(r"[\s>]*(?:[-*+] +|\d+[.)] +)?(`{3,}(?=[^`]*$)|~{3,})(.*)")
-_INCLUDE = re.compile(
-    r"""-+8<-+ +["']([^"']+)["']"""  # MkDocs snippets
-    r"|\{!\+?>? *([^\s!]+)[^!]*!\}"  # markdown-include
-    r"""|\{%-? *include(?:[-_]markdown|_relative)? +["']?([^\s"']+).*%\}"""  # Jinja and Liquid
-    r"""|\{\{[<%] *(?:include|readfile|insert|embed|import)[\w-]* +(?:\w+=)?["']?([^\s"']+).*\}\}"""  # Hugo
-    r"|\{\{ *#include +([^\s}]+) *\}\}"  # mdBook
-    r"|<!-- *@include: *(\S+?) *-->"  # VitePress
-    r"|\{\* +(\S+).*\*\}"
-)
 _IMPORT = re.compile(r"""import +(?:(\w+)\b.*|.*) from +["'](.+)["'];?|import +["'].+["'];?""")
-_TAB = re.compile(
-    r"""(?:<(?:TabItem|Tab)\b|\{\{[<%] *tab\b|\{% *tab\b)"""
-    r"""(?:.*?\b(?:label|title|name|header|tabName)=|.*?)["']([^"']*)"""
-)
+_PARTIAL = re.compile(r"<Code(?:Block.*|\b.*\bcode=)\{(\w+)\}.*|<(\w+)\b[^<>]*/>")
 _ADDED_IN = re.compile(r"""\{\{[<%] *(?:new|added|since)(?:[-_]?in)? +(?:\w+=)?"?v?(\d[\d.]*)"? */?[>%]\}\}""")
-_TAB_END = re.compile(r"</(?:TabItem|Tab)>|\{\{[<%] */tab *[>%]\}\}|\{% *endtab *%\}")
 _COLON_FENCE = re.compile(r"(?::{3,}|/{3,}) *(?:\{?([\w.-]+)\}?)?[ |]*\[?(.*?)\]?")
-_HIGHLIGHT = re.compile(r"\{[{%][<%]? *(/|end)?highlight\b *(\w*).*\}")
-_OPEN_TO_CLOSE = {"<!--": "-->", "{/*": "*/}", "<script": "</script>", "<style": "</style>", "import {": " from "}
-
-_CODE_SPAN = re.compile(r"(?:\{[\w:-]{1,40}\})?(?<![`\\])(`{1,3})(?!`)(.{1,1000}?)(?<!`)\1(?!`)")
-_HTML_TAGS = (
-    "a|abbr|b|big|br|center|dd|details|div|dl|dt|em|figcaption|figure|font|h[1-6]|hr|i|iframe|img|li|mark|ol|p|picture|"
-    "pre|small|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|video|[A-Z][a-z][A-Za-z.]{0,40}"
-)
-_INLINE_RULES = [
-    (re.compile(pattern), replacement)
-    for pattern, replacement in (
-        (
-            r"<!--.{0,2000}?-->|\{\{[<%].{0,500}?[>%]\}\}|\{%.{0,500}?%\}|\{ ?[#:.][^{}]{1,200}\}|\{/\*.{0,200}?\*/\}",
-            "",
-        ),
-        (r"!\[[^\[\]]{0,300}\](?:\([^()]{0,500}\)|\[[^\[\]]{0,100}\])|\[![A-Z]{3,9}\]|\[\^\w{1,20}\]", ""),
-        (r"(?<!\\)\[([^\[\]]{0,300})\](?:\((?:[^()]|\([^()]{0,100}\)){0,500}\)|\[[^\[\]]{0,100}\])", r"\1"),
-        (r"</?(?:code|kbd|tt)(?:\s[^<>]{0,200})?>", "`"),
-        (r"</t[dh]> ?(?=<t[dh])", " | "),
-        (rf"</?(?:{_HTML_TAGS})(?:\s[^<>]{{0,1000}})?/?>", " "),
-        (r"<(https?://[^<>\s]{1,500})>", r"\1"),
-        (r"(?<![\w\\*])(\*{1,3}|_(?!_))(?=[^\s*_])(.{1,300}?)(?<=[^\s\\])\1(?![\w*])", r"\2"),
-        (r"\\([!-/:-@\[-`{-~])", r"\1"),
-    )
-]
+_COLON_DIRECTIVE = re.compile(r":{3,} *(\{(?:include|literalinclude|code|code-block)\}.*)")
+_LABEL = re.compile(r"""\(([\w.: -]+)\)=|<(a|span|div) +(?:id|name)=["']?([^\s"'<>]+)["']? *(?:/>|> *</\2>|>)""")
+_AUTODOC = re.compile(r"::: \w++(?:\.\w++)++(?:\n {2,}\S.*)++")  # mkdocstrings, with its options
+_HTML_ITEM = re.compile(r"<li(?: [^<>]*)?> *+(?=.)")
+_HTML_DEFINITIONS = re.compile(r" {0,3}<dl\b(?:(?!\n\n|</?dl\b).)*+</dl>", re.DOTALL)  # a blank line lets Markdown in
+_STARTS = ("-", "{", "<", "=", ":", "/", "(", "![[", "%%", "import ", "export const ", "export default ")
+_CODE_INDENTS = ("    ", "\t")
+_PROSE = re.compile(r"#+ |[^\W\d]")
+_LONGEST = 1000
 
 
-def normalize(text: str) -> str:
-    lines: list[str] = []
-    partials: dict[str, str] = {}
-    fence = closer = ""
-    for line in text.split("\n"):
-        content = line.strip()
-        opening = _FENCE.match(line)
-        if closer:
-            line, closer = "", "" if closer in line else closer
-        elif highlight := _HIGHLIGHT.fullmatch(content):
-            line, fence = "```" + highlight[2], "" if highlight[1] else "```"
-        elif fence:
-            if opening and opening[1].startswith(fence) and not opening[2].strip():
-                fence = ""
-        elif opening:
-            fence = opening[1]
-        elif closer := _unclosed(content):
-            line = ""
-        elif len(content) < 1000 and (rewritten := _rewrite(content, partials)) is not None:
-            line = line[: len(line) - len(line.lstrip())] + rewritten
-        lines.append(line)
-    return "\n".join(lines)
+def normalize(text: str, around: Surroundings, *, indented_code: bool) -> list[Line]:
+    return _Rewriter(text, around).run(indented_code)
 
 
-def included_file(line: str) -> str | None:
-    match = _INCLUDE.fullmatch(line.strip()) if len(line) < 1000 else None
-    return next(filter(None, match.groups())) if match else None
+class _Rewriter:
+    def __init__(self, text: str, around: Surroundings) -> None:
+        self._cursor = Cursor(text)
+        self._around = around
+        self._components = Components(around.closed)
+        self._partials: dict[str, str] = {}
+        """The files that MDX has imported, by the names that they were given."""
+        self._lines: list[Line] = []
 
+    def run(self, indented_code: bool) -> list[Line]:
+        cursor = self._cursor
+        before = last_written = ""
+        while not cursor.is_done:
+            line, number = cursor.rest_of_line(), cursor.number
+            if opening := _FENCE.match(line):
+                self._copy_fence(opening[1])
+            elif indented_code and line.startswith(_CODE_INDENTS) and not before and _PROSE.match(last_written):
+                self._copy_indented()
+            elif line.lstrip().startswith(_STARTS) and (lines := self._take_whole(line)) is not None:
+                self._add(lines)
+            elif line or before:
+                self._add(self._rewrite(comments.take_visible_line(cursor), number))
+            else:
+                self._lines.append(Line(number, cursor.take_line()))
+            before, last_written = line, line or last_written
+        return self._lines
 
-def inline(source: str) -> str:
-    """A paragraph's words, with code spans kept exactly and all other markup removed."""
-    spans: list[str] = []
+    def _add(self, lines: list[Line]) -> None:
+        """Without doubling a blank line, which would end an admonition or a tab."""
+        if lines and self._lines and not (lines[0].text.strip() or self._lines[-1].text.strip()):
+            self._lines.pop()
+        self._lines += lines
 
-    def set_aside(match: re.Match[str]) -> str:
-        is_role = match[0].startswith("{")
-        spans.append("`" + re.sub(r" <[^<>]+>$", "", match[2]).lstrip("~") + "`" if is_role else match[0])
-        return f"\ue003{len(spans) - 1}\ue004"
+    def _copy_indented(self) -> None:
+        """Under a paragraph of the top level it is code, whatever markup it shows."""
+        cursor = self._cursor
+        while not cursor.is_done and (cursor.rest_of_line() or "\t").startswith(_CODE_INDENTS):
+            self._lines.append(Line(cursor.number, cursor.take_line()))
 
-    text = _CODE_SPAN.sub(set_aside, " ".join(source.replace("\ue003", "").split()))
-    for pattern, replacement in _INLINE_RULES:
-        text = pattern.sub(replacement, text)
-    text = re.sub(r"&#?\w{1,10};", lambda match: html.unescape(match[0]).strip("\ue003"), " ".join(text.split()))
-    return re.sub("\ue003(\\d+)\ue004", lambda match: spans[int(match[1])], text)
+    def _copy_fence(self, fence: str) -> None:
+        cursor = self._cursor
+        self._lines.append(Line(cursor.number, cursor.take_line()))
+        while not cursor.is_done:
+            self._lines.append(line := Line(cursor.number, cursor.take_line()))
+            if fence in line.text and (mark := _FENCE.match(line.text)) and fence in mark[1] and not mark[2].strip():
+                return
 
+    def _take_whole(self, line: str) -> list[Line] | None:
+        """What begins in this line and may go on over several."""
+        cursor, content, indent = self._cursor, line.strip(), indent_of(line)
+        if content.startswith("import {") and " from " not in content and (end := cursor.find(" from ", cursor.at)):
+            cursor.take(end.end())
+            cursor.take_line()
+            return []
+        if re.fullmatch(r"export (?:const|default) .*[{\[(]", content) and self._take_until(r"\n[}\])].*"):
+            return []
+        if autodoc := _AUTODOC.match(cursor.text, cursor.at):
+            cursor.take(autodoc.end())
+            return []
+        if include_syntax.SCISSORS.fullmatch(content) and (body := self._take_until(r"\n[ \t]*-+8<-+(?=\n|$)")):
+            listed = [each for each in body[1:] if each.text.strip()[:1] not in ("", ";")]
+            snippets = (include_syntax.snippet(each.text.strip(), each.number) for each in listed)
+            return [line for snippet in snippets for line in standing_in(snippet, indent)]
+        if (directive := _COLON_DIRECTIVE.fullmatch(content)) and (body := self._take_until(r"\n[ \t]*:::+(?=\n|$)")):
+            fence = indent + "~" * 8
+            return [Line(body[0].number, fence + directive[1]), *body[1:], Line(body[-1].number, fence)]
+        if definitions := _HTML_DEFINITIONS.match(cursor.text, cursor.at):
+            from docs_assistant.library.readers import html
 
-def _unclosed(content: str) -> str:
-    """What ends the comment, script or import that this line begins and does not end."""
-    return next((end for start, end in _OPEN_TO_CLOSE.items() if content.startswith(start) and end not in content), "")
+            before = cursor.number - 1
+            blocks = shifted(html.read(cursor.take(definitions.end())).blocks, before)
+            return [line for block in blocks for line in standing_in(block, indent)]
+        return self._components.take_code(cursor, line) if content.startswith(("<", "{")) else None
 
+    def _take_until(self, closing_line: str) -> list[Line]:
+        """This line and those before the closing one. None of them, if there is no such line."""
+        cursor = self._cursor
+        if not (end := cursor.find(closing_line, cursor.line_end)):
+            return []
+        first = cursor.number
+        lines = [Line(*each) for each in enumerate(cursor.take(end.start()).split("\n"), first)]
+        cursor.take(end.end() + 1)
+        return lines
 
-def _rewrite(content: str, partials: dict[str, str]) -> str | None:
-    if not content.startswith(("-", "{", "<", "=", ":", "/", "(", "import ", "export const ", "export default ")):
+    def _rewrite(self, line: str, number: int) -> list[Line]:
+        content, indent = line.strip(), indent_of(line)
+        if "8<" in content and include_syntax.SECTION_MARKER.search(content) and "`" not in content:
+            return []
+        if not content.startswith(_STARTS) and not content.endswith((">", "}")):
+            return [Line(number, line)]
+        if content.startswith("{:") and self._lines and re.match("#+ ", self._lines[-1].text):  # kramdown's attributes
+            heading = self._lines.pop()
+            return [heading._replace(text=f"{heading.text} {content}")]
+        if item := _HTML_ITEM.match(content):  # or a whole list would be one sentence
+            return [Line(number, "", opens_element=True), Line(number, f"{indent}\\- {content[item.end() :]}")]
+        is_short = len(content) < _LONGEST
+        if is_short and (block := self._as_block(content, number)):
+            return standing_in(block, indent)
+        if len(content) < 8 * _LONGEST and (lines := self._components.rewrite(content, number, indent)):
+            return lines
+        if is_short and (rewritten := self._as_markdown(content)) is not None:
+            return [Line(number, indent + rewritten)]
+        if is_short and content.startswith(("<", "{", "%%")) and not inline(content, self._around):
+            is_start_tag = content[0] == "<" and content[1].isalpha() and not content.endswith("/>")
+            return [] if self._is_within_sentence() else [Line(number, "", opens_element=is_start_tag)]
+        return [Line(number, line)]
+
+    def _is_within_sentence(self) -> bool:
+        before = self._lines[-1].text[-1:] if self._lines else ""
+        return (before.isalnum() or before == ",") and self._cursor.rest_of_line().lstrip()[:1].islower()
+
+    def _as_block(self, content: str, number: int) -> Block | None:
+        if block := include_syntax.included_by(content, number):
+            tag = tags.at(content)
+            words = inline(tag.first("content")) if tag else ""  # Jekyll's way to write a note
+            return Block("text", number, words) if words else block
+        if (used := _PARTIAL.fullmatch(content)) and (target := self._partials.get(used[1] or used[2])):
+            return include(number, target, {}, as_code=bool(used[1]))
+        if written := _LABEL.fullmatch(content):  # Sphinx makes an id of a MyST label as it does of a title
+            return label(number, written[3] or re.sub(r"[\W_]+", "-", written[1].lower()).strip("-"))
+        if (colons := _COLON_FENCE.fullmatch(content)) and colons[1] in ("tab", "tab-item"):
+            return Block("tab", number, colons[2])
         return None
-    if target := included_file(content):
-        return f"# {INCLUDE}{target}"
-    if added := _ADDED_IN.fullmatch(content):
-        return f"Added in version {added[1]}."
-    if content.startswith("<<< "):
-        return f"# {CODE_INCLUDE}{content.split()[1].lstrip('@')}"
-    if imported := _IMPORT.fullmatch(content):
-        if imported[1] and re.search(r"\.(?![jt]sx?$|svg$|png$|css$)\w+$", imported[2]):
-            partials[imported[1]] = imported[2].removeprefix("!!raw-loader!")
-        return ""
-    if (used := re.fullmatch(r"<(\w+)\b[^<>]*/>|<CodeBlock.*\{(\w+)\}.*", content)) and (
-        used[1] or used[2]
-    ) in partials:
-        return f"# {INCLUDE if used[1] else CODE_INCLUDE}{partials[used[1] or used[2]]}"
-    if tab := re.fullmatch(r'===[+!]* +"(.*)"', content):
-        return f'!!! tab "{tab[1]}"'
-    if (tab := _TAB.match(content)) and not _TAB_END.search(content):
-        return f"# {TAB}{tab[1]}"
-    if _TAB_END.fullmatch(content):
-        return f"# {TAB}"
-    if colons := _COLON_FENCE.fullmatch(content):
-        name, title = colons[1] or "", colons[2]
-        return (
-            f"# {TAB}{title}" if name in ("tab", "tab-item") else version_note(name, title) or (title and f"{title}:")
-        )
-    if heading := re.fullmatch(r"<h([1-6])\b[^<>]*>(.*)</h\1>", content):
-        return f"{'#' * int(heading[1])} {heading[2]}"
-    is_markup_only = content.startswith(("<", "{")) and not inline(content)
-    return "" if is_markup_only or re.fullmatch(r"\([\w.-]+\)=|export (const|default) .*", content) else None
+
+    def _as_markdown(self, content: str) -> str | None:
+        if added := _ADDED_IN.fullmatch(content):
+            return f"Added in version {added[1]}."
+        if imported := _IMPORT.fullmatch(content):
+            if imported[1] and re.search(r"\.(?![jt]sx?$|svg$|png$|css$|astro$|vue$)\w+(\?raw)?$", imported[2]):
+                self._partials[imported[1]] = imported[2].removeprefix("!!raw-loader!").removesuffix("?raw")
+            return ""
+        if tab := re.fullmatch(r'===[+!]* +"(.*)"', content):
+            return f'!!! tab "{tab[1]}"'
+        if colons := _COLON_FENCE.fullmatch(content):
+            name, title = colons[1] or "", colons[2]
+            return version_note(name, title) or (title and f"{title}:")
+        if heading := re.fullmatch(r"<h([1-6])\b[^<>]*>(.*)</h\1>", content):
+            anchor = tag.first("id") if (tag := tags.at(content)) else ""
+            return f"{'#' * int(heading[1])} {heading[2]}" + (anchor and f" {{#{anchor}}}")
+        return "" if re.fullmatch(r"export (const|default) .*", content) else None

@@ -1,6 +1,6 @@
 """What every reader makes of a file: a flat run of blocks, each with its source line."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
@@ -37,18 +37,24 @@ class Block(NamedTuple):
     cut_before: bool = False
     cut_after: bool = False
     """Whether it is a piece of a longer block."""
+    anchor: str = ""
+    """The id that the page gives a heading. In a passage, every block has that of the heading above it."""
 
 
 @dataclass
 class Document:
     blocks: list[Block]
     front_matter: dict[str, Any] = field(default_factory=dict)
+    omission: str = ""
+    """What part of the file could not be read, and what to do about it."""
 
 
 Reader = Callable[[str], Document]
 
 AS_CODE = "code"
 """The `language` of an `include` whose file is shown as it is, not read as a page."""
+SNIPPET_MARKER = r"(?<![;-])-++8<-+ +\[ *(start|end) *: *([\w-]+) *\]"
+"""The pattern of the lines between which MkDocs finds a section of a file."""
 
 
 def squeeze(text: str) -> str:
@@ -57,6 +63,29 @@ def squeeze(text: str) -> str:
 
 def table_row(line: int, cells: Sequence[str], columns: Sequence[str]) -> Block:
     return Block("text", line, " | ".join(filter(None, cells)), cells=tuple(cells), columns=tuple(columns))
+
+
+def include(line: int, target: str, options: Mapping[str, str], *, as_code: bool = False) -> Block:
+    """The options, one to a line under the file's name, say what part of it is meant. `selecting.py` knows them."""
+    text = "\n".join([target, *(f"{name}={squeeze(value)}" for name, value in options.items())])
+    return Block("include", line, text, language=AS_CODE if as_code else "")
+
+
+def label(line: int, anchor: str) -> Block:
+    """An id that stands by itself, above the heading that it names."""
+    return Block("text", line, "", anchor=anchor)
+
+
+def with_labels_applied(blocks: Iterable[Block]) -> list[Block]:
+    kept: list[Block] = []
+    anchor = ""
+    for block in blocks:
+        if block.kind == "text" and block.anchor:
+            anchor = block.anchor
+        else:
+            kept.append(block._replace(anchor=block.anchor or anchor) if block.kind == "heading" else block)
+            anchor = ""
+    return kept
 
 
 def shifted(blocks: list[Block], lines: int) -> list[Block]:

@@ -1,6 +1,7 @@
 """YAML or TOML front matter, read leniently."""
 
 import re
+import tomllib
 from typing import Any
 
 import yaml
@@ -27,10 +28,32 @@ def split(text: str) -> tuple[dict[str, Any], str]:
         fields = yaml.load(_bounded(source), _LOADER) if match[1] == "---" else None
     except yaml.YAMLError:
         fields = None
-    if not isinstance(fields, dict):  # TOML, or broken YAML: take the simple lines
-        fields = {name: value.strip("\"'") for name, value in reversed(_FIELD.findall(source))}
+    if not isinstance(fields, dict):  # TOML, or broken YAML: the simple lines can always be taken
+        fields = {name: value.strip("\"'") for name, value in reversed(_FIELD.findall(source))} | _toml(source)
     body = "\n" * match[0].count("\n") + text[match.end() :]
     return {str(name).lower(): value for name, value in fields.items()}, body
+
+
+def is_draft(fields: dict[str, Any]) -> bool:
+    """Whether the site's generator leaves the page out."""
+    draft, published = (str(fields.get(name)).lower() for name in ("draft", "published"))
+    return draft in ("true", "yes") or published in ("false", "no")
+
+
+def _toml(source: str) -> dict[str, Any]:
+    try:
+        return dict(_as_strings(tomllib.loads(source, parse_float=str)))
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return {}
+
+
+def _as_strings(value: Any) -> Any:
+    """As the values from YAML are."""
+    if isinstance(value, dict):
+        return {name: _as_strings(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return [_as_strings(each) for each in value]
+    return str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def _bounded(source: str) -> str:

@@ -9,10 +9,16 @@ from docs_assistant.library.readers.document import Block, Document, squeeze, ta
 
 _LINE = "data-source-line"
 _CHROME = (
-    "script, style, template, noscript, svg, nav, footer, button, body > header, [role=navigation], [role=search], "
-    "[hidden], .headerlink, .hash-link, .linenos, .sidebar, .sphinxsidebar, .breadcrumbs, .toctree-wrapper"
+    "script, style, template, noscript, svg, nav, footer, :not(p) > button, body > header, [role=navigation], "
+    "[role=search], [hidden], .headerlink, .hash-link, .linenos, .sidebar, .sphinxsidebar, .breadcrumbs, "
+    ".toctree-wrapper"
 )
-_INLINE = frozenset({"a", "abbr", "b", "br", "cite", "em", "i", "mark", "q", "s", "small", "span", "strong", "sub"})
+_BLOCKS = (
+    "address, article, aside, blockquote, caption, center, dd, details, dialog, div, dl, dt, fieldset, figcaption, "
+    "figure, form, h1, h2, h3, h4, h5, h6, header, hgroup, hr, legend, li, main, menu, ol, option, p, pre, section, "
+    "summary, table, tbody, td, tfoot, th, thead, tr, ul"
+)
+_BLOCK_TAGS = frozenset(_BLOCKS.split(", "))
 _CODE = frozenset({"code", "kbd", "samp", "tt"})
 
 
@@ -46,15 +52,15 @@ def _collect(parent: LexborNode, line: int, blocks: list[Block]) -> None:
 
     for node in parent.iter(include_text=True):
         tag = node.tag or ""
-        if node.is_text_node or tag in _INLINE or tag in _CODE:
+        if node.is_text_node or tag in _CODE or (node.is_element_node and not _is_block(node)):
             run.append(_inline(node))
         elif node.is_element_node:
             end_run()
             line = _line_of(node, line)
             if re.fullmatch("h[1-6]", tag):
-                blocks.append(Block("heading", line, squeeze(_inline(node)).rstrip("¶# "), level=int(tag[1])))
+                blocks.append(Block("heading", line, _title(node), level=int(tag[1]), anchor=_anchor(node)))
             elif tag == "dt":
-                term += squeeze(_inline(node)).rstrip("¶# ") + ": "
+                term += _title(node) + ": "
             elif tag == "dd" and term:
                 start = len(blocks)
                 _collect(node, line, blocks)
@@ -68,6 +74,41 @@ def _collect(parent: LexborNode, line: int, blocks: list[Block]) -> None:
             else:
                 _collect(node, line, blocks)
     end_run()
+
+
+def _is_block(node: LexborNode) -> bool:
+    """Any other element is part of a sentence, as it is in a browser, unless it holds a block."""
+    return node.tag in _BLOCK_TAGS or node.css_first(_BLOCKS) is not None
+
+
+def _title(node: LexborNode) -> str:
+    """Without the sign of its permanent link, though with that of C#."""
+    return re.sub(r"(?: ?¶|(?<!\b[A-Z])#| )+$", "", squeeze(_inline(node))[:1000])
+
+
+def _anchor(heading: LexborNode) -> str:
+    """Its own id, that of the section which it opens, or that of an anchor in it or just before it."""
+    before = heading.prev
+    while before and _is_blank(before) and not _id(before):
+        before = before.prev
+    outer = heading.parent
+    is_section = outer and (outer.tag == "section" or "section" in (outer.attributes.get("class") or "").split())
+    first = outer.css_first("h1, h2, h3, h4, h5, h6") if outer and is_section else None
+    holders = [
+        heading,
+        outer if first and first.mem_id == heading.mem_id else None,
+        heading.css_first("a[id], a[name], span[id]"),
+        before if before and _is_blank(before) else None,
+    ]
+    return next(filter(None, (_id(each) for each in holders if each)), "")
+
+
+def _is_blank(node: LexborNode) -> bool:
+    return node.tag not in _BLOCK_TAGS and not node.text().strip()
+
+
+def _id(node: LexborNode) -> str:
+    return (node.attributes.get("id") or node.attributes.get("name") or "") if node.is_element_node else ""
 
 
 def _cells(row: LexborNode) -> list[str]:
@@ -89,7 +130,9 @@ def _inline(node: LexborNode, ticks: bool = True) -> str:
         return "\n"
     is_code = ticks and node.tag in _CODE
     text = "".join(_inline(child, ticks and not is_code) for child in node.iter(include_text=True))
-    return f"`{text}`" if is_code else text
+    if ticks and node.tag == "sup" and re.match(r"-?\d", text):
+        return f"^{text}"
+    return f"`{text}`" if is_code else f" {text} " if ticks and node.tag in _BLOCK_TAGS else text
 
 
 def _line_of(node: LexborNode, default: int) -> int:

@@ -67,10 +67,12 @@ def gather(connection: Connection, search: Search, meaning: Meaning | None) -> E
     scope, line = search.scope, search.timeline
     holds = np.zeros((len(search.subject), line.size), bool)
     mentions = np.zeros((len(search.subject), scope.conversations), np.float32)
-    for row, term in enumerate(search.subject):
-        holds[row] = _flags(wordindex.holders(connection, scope, Kind.EPISODE, term), scope.episodes)[line.numbers]
+    in_episodes = wordindex.holders_of_each(connection, scope, Kind.EPISODE, search.subject)
+    in_summaries = wordindex.holders_of_each(connection, scope, Kind.SUMMARY, search.subject)
+    for row in range(len(search.subject)):
+        holds[row] = _flags(in_episodes[row], scope.episodes)[line.numbers]
         mentions[row] = np.bincount(line.conversation[holds[row]], minlength=scope.conversations)
-        mentions[row] += _flags(wordindex.holders(connection, scope, Kind.SUMMARY, term), scope.conversations)
+        mentions[row] += _flags(in_summaries[row], scope.conversations)
     similarity = np.zeros(line.size, np.float32)
     if meaning:
         similarity = meaning.store.similarities(connection, scope, meaning.query.pooled)[line.numbers]

@@ -15,14 +15,24 @@ from docs_assistant.text.strings import listed, repair
 IsPublic = Callable[[str], bool]
 """Says whether a setting and its value, as written, are an example that anyone may read."""
 
+_harmless: set[str] = set()
+"""Texts in which no rule found anything. A turn masks the same passages and field names again and again."""
+_MOST_HARMLESS, _MOST_HARMLESS_CHARS = 1000, 4000
+
 
 def mask(text: str, is_public: IsPublic | None = None) -> str:
     """The text with each secret replaced by `[masked KIND]`. Masking twice changes nothing more."""
-    text = shapes.masked(text)
+    if text in _harmless:
+        return text
+    given, text = text, shapes.masked(text)
     lowered = text.lower()
     found = [*idioms.find(text, lowered), *commands.find(text), *structures.find(text, lowered)]
     found += names.find(text) if any(hint in lowered for hint in names.HINTS) else ()
     found += strays.find(text)
+    if not found and text == given and len(text) <= _MOST_HARMLESS_CHARS:
+        if len(_harmless) >= _MOST_HARMLESS:
+            _harmless.clear()
+        _harmless.add(text)
     pieces, position = [], 0
     for secret in sorted(found, key=lambda each: each.start):
         if secret.end <= position or (is_public and is_public(text[secret.setting_start : secret.end])):

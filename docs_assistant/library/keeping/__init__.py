@@ -1,0 +1,1 @@
+"""Fetching a set and then indexing it: for someone who waits, or in the background."""

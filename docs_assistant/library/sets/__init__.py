@@ -1,0 +1,1 @@
+"""Docs sets: which ones a user has added, and the copies of them that are kept on this machine."""

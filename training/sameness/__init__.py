@@ -1,0 +1,1 @@
+"""The trainer of what tells whether two questions are the same."""
