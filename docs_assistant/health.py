@@ -116,7 +116,7 @@ def _state_of(library: Library) -> str:
     if report.unembedded and not library.embeddings.problem:
         notes.append(f"{counted(report.unembedded, 'passage')} still to embed")
     if report.skipped:
-        notes.append(f"{len(report.skipped)} skipped, which `docs-assistant index` lists")
+        notes.append(f"{len(report.skipped)} skipped in whole or in part, which `docs-assistant index` lists")
     return "; ".join(notes)
 
 

@@ -144,5 +144,6 @@ def test_scanned_pages_among_others_are_named(cli, write):
     assert (report["pages"], list(report["skipped"])) == (1, ["kiln.pdf"])
     assert "Skipped kiln.pdf: only what may be scanned, on pages 2 and 4-5;" in cli("index", "--pages", folder).out
     assert cli.json("search", "temperature", "--pages", folder)[0]["page"] == "kiln.pdf"
+    assert "1 skipped in whole or in part" in cli("doctor", "--pages", folder).out
     write({"kiln.pdf": HANDBOOK})
     assert cli.json("index", "--pages", folder)[0]["skipped"] == {}
