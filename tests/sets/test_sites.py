@@ -68,6 +68,18 @@ def test_links_are_followed_under_the_prefix_and_by_robots(add, server):
     assert pages_of("Acme") == list(addresses)
 
 
+def test_a_page_whose_name_ends_like_a_file_is_told_by_its_type(add, server):
+    names = ["Array.map", "Enum.zip", "System.Xml"]
+    server.routes = {
+        "/docs/": html("Start", *names, "manual.zip", "feed.xml"),
+        "/docs/manual.zip": (200, {"Content-Type": "application/zip"}, "PK"),
+        "/docs/feed.xml": (200, {"Content-Type": "text/plain"}, "<feed>News</feed>"),
+        **{f"/docs/{name}": html(name) for name in names},
+    }
+    assert add().status == 0
+    assert pages_of("Acme") == [*(f"{name}.html" for name in names), "index.html"]
+
+
 def test_llms_txt_comes_first(add, server):
     server.routes = {
         "/docs/llms.txt": "# Acme\n\n- [A](a.md): the first\n- [More](more/llms.txt)\n- [Blog](/blog.md)\n",

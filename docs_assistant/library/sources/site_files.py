@@ -33,13 +33,16 @@ _OPENAPI = re.compile(rb"""(?m)(^|")(openapi|swagger)"?\s*:\s*["']?\d""")
 _BESIDE_PAGES = re.compile(
     r"/(_sources|_static|_modules|_images)/|/(genindex|py-modindex|print|404)\.html$|/llms(-\w+)?\.txt$|/robots\.txt$"
 )
+_ALSO_NAMES = (".map", ".zip", ".bin", ".xml")
+"""Endings of files, but also of a reference's pages, as in `Array.map`. Only a reply in HTML is such a page."""
 _PASSED_OVER_BY_SCANS = ("node_modules", "site-packages", "venv")
 _DEEPEST = 12
 
 
 def may_be_page(address: str) -> bool:
     """Told from the address, to save a request."""
-    return not address.lower().endswith((*MEDIA, ".css", ".xml")) and not _BESIDE_PAGES.search(address)
+    is_asset = address.lower().endswith((*MEDIA, ".css")) and not address.lower().endswith(_ALSO_NAMES)
+    return not is_asset and not _BESIDE_PAGES.search(address)
 
 
 def extension_of(reply: Reply) -> str:
@@ -47,7 +50,8 @@ def extension_of(reply: Reply) -> str:
     own = PurePosixPath(reply.address).suffix.lower()
     if reply.media_type in _VAGUE_TYPES and own in _EXTENSIONS:
         return ".html" if own == ".htm" else own
-    return _BY_TYPE.get(reply.media_type, "")
+    extension = _BY_TYPE.get(reply.media_type, "")
+    return "" if own in _ALSO_NAMES and extension != ".html" else extension
 
 
 def room_for(reply: Reply) -> int:
