@@ -32,6 +32,7 @@ from docs_assistant.records.answer import Citation
 from docs_assistant.records.reasons import Reason
 from docs_assistant.settings import DEFAULT_EMBEDDINGS
 from docs_assistant.text import version_numbers
+from docs_assistant.text.product_names import is_same
 from docs_assistant.text.strings import identifier
 
 
@@ -42,7 +43,7 @@ class Library(IndexedPages):
 
     def is_called(self, name: str) -> bool:
         """Now, or by an earlier release."""
-        return name.lower() == self.name.lower() or identifier(name) in (self.slug, *self.site.former_slugs)
+        return is_same(name, self.name) or name.lower() == self.slug or identifier(name) in self.site.former_slugs
 
     def search(self, question: str, version: str | None = None, count: int = 5) -> list[Candidate]:
         with self.evidence(Question(question)) as evidence:

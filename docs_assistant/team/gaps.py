@@ -14,7 +14,7 @@ from docs_assistant.team import answers
 from docs_assistant.team.answers import Verified
 from docs_assistant.team.asked import every_gap
 from docs_assistant.text import version_numbers, words
-from docs_assistant.text.strings import identifier
+from docs_assistant.text.product_names import is_same
 
 _SAME_WORDS, _SAME_MEANING = 0.6, 0.8
 _MOST_SHOWN = 5
@@ -56,7 +56,7 @@ def _still_open(asked: list[Gap], verified: Sequence[Verified], embeddings: Embe
     wordings = list(dict.fromkeys((each.product, each.version, each.question) for each in reversed(asked)))
     closing = {}
     for at, (product, version, question) in enumerate(wordings):
-        own = [each for each in verified if identifier(each.product) == identifier(product)]
+        own = [each for each in verified if is_same(each.product, product)]
         own = [
             each for each in own if not (each.version and version) or version_numbers.overlaps(each.version, version)
         ]

@@ -4,6 +4,11 @@ import re
 from collections.abc import Iterable
 
 
+def is_same(one: str, other: str) -> bool:
+    """Case and punctuation aside. Slugs cannot tell: those of two names in another script differ only in length."""
+    return re.sub(r"\W", "_", one.lower()) == re.sub(r"\W", "_", other.lower())
+
+
 def spelt(name: str) -> str:
     """A pattern for it: "Acme CLI" may be "acme-cli" or "AcmeCLI"."""
     return f"(?i:{'[-_ ]?'.join(map(re.escape, re.split('[-_ ]+', name.strip())))})"

@@ -29,6 +29,14 @@ def test_a_set_can_be_asked_once_it_is_added(cli, repository):
     assert [(each["docs"], each["page"]) for each in cli.json("search", "deploy command")] == [("Acme", "ship.md")]
 
 
+def test_a_clash_of_names_in_another_script_says_why(cli, write):
+    write({"a.md": page("One")})
+    assert cli("docs", "add", "Горн", "acme").status == 0
+    assert "a to z" in cli("docs", "add", "Печь", "acme").refused()
+    assert "a to z" in cli("docs", "add", "Печь", "acme", "--replace").refused()
+    assert cli("docs", "add", "Печь oven", "acme").status == 0
+
+
 def test_adding_again_is_harmless_and_a_clash_needs_replace(cli, write):
     write({"a.md": page("One")})
     other = write({"b.md": page("Two"), "c.md": page("Three")}, "other")

@@ -167,6 +167,17 @@ def test_another_products_answer_is_neither_given_nor_called_stale(cli):
     assert (listing.lines[0]["stale"], "Not checked" in listing.err) == (False, True)
 
 
+@pytest.mark.parametrize(("one", "other"), [("Горн", "Печь"), ("支付", "物流")])
+def test_products_named_in_another_script_keep_their_answers_and_gaps_apart(cli, write, one, other):
+    pages = {"cache.md": HANDBOOK["cache.md"]}
+    os.environ["DOCS_ASSISTANT_PAGES"] = str(write(pages, one))
+    add(cli, "Who owns billing?", "--text", "Team Otter.")
+    assert cli.ask("Who owns billing?").reason == "verified"
+    os.environ["DOCS_ASSISTANT_PAGES"] = str(write(pages, other))
+    assert cli.ask("Who owns billing?").reason != "verified"
+    assert len(cli.json("gaps")) == 1
+
+
 def test_among_several_sets_only_a_name_rules_one_out(cli, handbook, write):
     del os.environ["DOCS_ASSISTANT_PAGES"]
     cli("docs", "add", "kiln", handbook)

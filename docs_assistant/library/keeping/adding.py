@@ -35,8 +35,7 @@ class Keeper:
         other = next((each for each in self.catalog.sets() if each.slug == docs_set.slug), None)
         if other == docs_set:
             return self.update(docs_set, secret)
-        if not replace:
-            self.catalog.check_name(docs_set)
+        self.catalog.check_name(docs_set, replace=replace)
         try:
             self._refresh(docs_set, secret)
             self.catalog.put(docs_set, replace=replace)

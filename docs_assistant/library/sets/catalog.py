@@ -14,10 +14,10 @@ from docs_assistant.folders import Folders, private_folder
 from docs_assistant.library.sets import files
 from docs_assistant.library.sets.cache import SetCache
 from docs_assistant.library.sets.records import Copy, DocsSet, Snapshot
-from docs_assistant.library.sites.product_names import is_same
 from docs_assistant.library.sources.credentials import hidden
 from docs_assistant.notices import Progress, no_progress
 from docs_assistant.processes import start_detached
+from docs_assistant.text.product_names import is_same
 from docs_assistant.text.strings import listed
 
 _WORKER = "docs_assistant.library.keeping.refresh_worker"
@@ -96,9 +96,16 @@ class Catalog:
         )
         raise InputError(f"No docs set is named {hidden(name)[:60]!r}. {there}.")
 
-    def check_name(self, docs_set: DocsSet) -> None:
-        """Refuses a name that another set has."""
+    def check_name(self, docs_set: DocsSet, *, replace: bool = False) -> None:
+        """Refuses a name that another set has. Only a set of the same name can be replaced."""
         if other := next((each for each in self.sets() if each.slug == docs_set.slug and each != docs_set), None):
+            if not is_same(other.name, docs_set.name):
+                raise InputError(
+                    f"{docs_set.name} and {other.name} would be stored under one key, which tells only a to z and "
+                    "digits apart. Choose a name that differs in those."
+                )
+            if replace:
+                return
             clash = "is already added" if other.name == docs_set.name else f"is too like {other.name}, which is added"
             raise InputError(
                 f"{docs_set.name} {clash} from {other.location}"
@@ -108,8 +115,7 @@ class Catalog:
 
     def put(self, docs_set: DocsSet, *, replace: bool = False) -> None:
         with self._editing():
-            if not replace:
-                self.check_name(docs_set)
+            self.check_name(docs_set, replace=replace)
             by_slug = {each.slug: each for each in (*self.sets(), docs_set)}
             files.replace_text(self.file, files.as_toml(by_slug.values()))
 

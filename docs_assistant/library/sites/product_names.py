@@ -59,11 +59,6 @@ def slug_of(name: str) -> str:
     return identifier(name)[:48]
 
 
-def is_same(one: str, other: str) -> bool:
-    """Case and punctuation aside. Slugs cannot tell: those of two names in another script differ only in length."""
-    return re.sub(r"\W", "_", one.lower()) == re.sub(r"\W", "_", other.lower())
-
-
 def is_generic(name: str) -> bool:
     """Whether a folder's name says what the docs are, and not whose: `docs`, `ja`, `v2`."""
     return bool(_GENERIC.fullmatch(name) or versions.of_folder(name))
