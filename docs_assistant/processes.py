@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from pathlib import Path
 
 _RUN_MODULE = """
 import runpy, sys
@@ -19,6 +20,11 @@ def command_line(module: str, *arguments: str) -> list[str]:
     """Runs the module from the code that is running now, whatever the working folder holds."""
     source = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
     return [sys.executable, "-P", "-c", _RUN_MODULE, source, module, *arguments]
+
+
+def from_anywhere(name_or_folder: str) -> str:
+    """For a detached process, which has another working folder: a model may be named by a relative path."""
+    return str(Path(name_or_folder).absolute()) if Path(name_or_folder).is_dir() else name_or_folder
 
 
 def start_detached(module: str, *arguments: str, environment: Mapping[str, str] | None = None) -> None:

@@ -64,6 +64,11 @@ def clip(text: str, limit: int) -> str:
     return f"{text[:head]}\n[… {len(text) - limit:,} characters left out …]\n{text[head - limit :]}"
 
 
+def fence_for(code: str) -> str:
+    """Backticks that nothing in the code can close."""
+    return "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+
+
 def digest(*parts: str, length: int = 16) -> str:
     return hashlib.sha256("\0".join(parts).encode(errors="surrogatepass")).hexdigest()[:length]
 

@@ -10,7 +10,7 @@ from docs_assistant import settings
 from docs_assistant.errors import AssistantError
 from docs_assistant.folders import private_folder
 from docs_assistant.notices import notice
-from docs_assistant.processes import start_detached
+from docs_assistant.processes import from_anywhere, start_detached
 from docs_assistant.warm import address
 from docs_assistant.warm.files import Files, Status
 
@@ -37,7 +37,7 @@ def start_if_wanted(module: str, environment: dict[str, str]) -> None:
                 f"A background server now makes commands start fast, and exits after {IDLE_SECONDS // 60} idle "
                 "minutes. DOCS_ASSISTANT_WARM=0 turns that off."
             )
-        model = os.path.abspath(current.embeddings) if os.path.isdir(current.embeddings) else current.embeddings
+        model = from_anywhere(current.embeddings)
         variables = address.startup_variables(dict(os.environ)) | {"DOCS_ASSISTANT_EMBEDDINGS": model}
         arguments = [current.warm_mode, str(files.folder), files.name, str(IDLE_SECONDS)]
         start_detached(module, *arguments, *map(str, settings.env_files(current.folders)), environment=variables)

@@ -30,7 +30,8 @@ DOCUSAURUS = "i18n/fr/docusaurus-plugin-content-"
     ],
 )
 def test_translations_are_told_by_their_paths(originals, translated, default):
-    assert languages.translations([*translated.split(), *originals.split()], default) == set(translated.split())
+    _, others = languages.of_pages([*translated.split(), *originals.split()], default)
+    assert {path for path, each in others.items() if each.original != path} == set(translated.split())
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from docs_assistant.library.splitting.passages import CUT
 from docs_assistant.records import names
 from docs_assistant.team.answers import Verified
-from docs_assistant.text.strings import day
+from docs_assistant.text.strings import day, fence_for
 from docs_assistant.wording.sentences import paragraphs
 
 PAGE = "verified-answers.md"
@@ -62,7 +62,7 @@ def _contained(text: str) -> str:
     tokens = MarkdownIt().parse(f"{text}\n\n# next")
     if [each.map[0] for each in tokens if each.type == "heading_open" and each.map] == [text.count("\n") + 2]:
         return text
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`+", f"{text} `")))
+    fence = fence_for(text)
     return f"{fence}text\n{text}\n{fence}"
 
 

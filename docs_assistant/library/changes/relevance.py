@@ -27,8 +27,9 @@ def on_topic(topic: str, product: str, described: list[tuple[T, str]]) -> list[T
 
 def description(change: Change) -> str:
     """A guide's or a changelog's title says nothing of one change in it."""
-    headings = [trail(each)[-1] if each.is_history else each.heading for each in (change.before or change.passage,)]
-    return " ".join([change.what, change.name, change.detail, *headings])
+    passage = change.before or change.passage
+    heading = trail(passage)[-1] if passage.is_history else passage.heading
+    return " ".join([change.what, change.name, change.detail, heading])
 
 
 class Interests:

@@ -104,7 +104,7 @@ class AddedSet:
         snapshots = sorted(copy.snapshots, key=lambda each: order.index(each.version) if each.version in order else -1)
         newest = Versions(copy.versions).newest or ""
         sites = {each.version: self._site(each, is_published=each.version == newest) for each in snapshots}
-        key = digest(self.docs_set.url, *(each.model_dump_json() for each in snapshots)) if copy.is_fetched else ""
+        key = "" if self.docs_set.is_folder else digest(self.docs_set.url, *(e.model_dump_json() for e in snapshots))
         return Contents(sites, copy.versions, key, snapshots[0].addresses, copy.unavailable, copy.trouble)
 
     def start_worker(self, model: str) -> None:

@@ -25,6 +25,7 @@ from docs_assistant.library.sites.product_names import slug_of
 from docs_assistant.library.sites.site import Site
 from docs_assistant.library.versions import Versions
 from docs_assistant.notices import Progress, no_progress, notice, notice_once
+from docs_assistant.processes import from_anywhere
 from docs_assistant.text.strings import counted
 
 T = TypeVar("T")
@@ -168,7 +169,7 @@ class IndexedPages:
     def _continue_in_background(self, unread: int) -> None:
         if not _is_held(self.origin.worker_lock):
             model = self.embeddings.name if not self.embeddings.problem else OFF
-            self.origin.start_worker(str(Path(model).absolute()) if Path(model).is_dir() else model)
+            self.origin.start_worker(from_anywhere(model))
         reading = f"{counted(unread, 'page')} {'is' if unread == 1 else 'are'} still being read"
         work = reading if unread else "the docs are being embedded"
         notice_once(f"Searching by keyword for now: {work} in the background. `docs-assistant index` waits for that.")

@@ -12,6 +12,7 @@ from docs_assistant.library.pages.selecting import Lines, Selection
 from docs_assistant.library.pages.variables import Variables
 from docs_assistant.library.readers import binary_reader_for, reader_for
 from docs_assistant.library.readers.document import Block, Document, Reader, UnreadableError
+from docs_assistant.library.readers.files import read_bytes
 from docs_assistant.library.sites.scanning import stamp
 from docs_assistant.library.sites.site import Site
 from docs_assistant.text.strings import decode, repair
@@ -25,13 +26,7 @@ _PARTIAL_EXTENSIONS = ("", ".inc", ".include", ".part", ".partial", ".snippet", 
 
 
 def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_PAGE_BYTES + 1)
-    except OSError as error:
-        raise UnreadableError(f"cannot be read: {error.strerror}") from error
-    if len(data) > MAX_PAGE_BYTES:
-        raise UnreadableError(f"over the limit of {MAX_PAGE_BYTES >> 20} MiB a page; split it")
+    data = read_bytes(path, MAX_PAGE_BYTES, "a page")
     text = decode(data)
     if len(re.findall("[\0-\x08\x0e-\x1a\ufffd]", text[:4000])) > max(len(text[:4000]) // 20, 4):
         raise UnreadableError("not a text file")

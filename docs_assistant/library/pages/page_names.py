@@ -31,7 +31,8 @@ def find(name: str, paths: list[str], is_preferred: Callable[[str], bool]) -> st
 
 
 def is_among(name: str, paths: list[str]) -> bool:
-    return any(form(PurePosixPath(path)).lower() == _plain(name) for form in _FORMS for path in paths)
+    wanted = _plain(name)
+    return any(form(PurePosixPath(path)).lower() == wanted for form in _FORMS for path in paths)
 
 
 def _plain(name: str) -> str:

@@ -9,6 +9,7 @@ from docs_assistant.library.readers.cursor import Cursor, Line, indent_of, stand
 from docs_assistant.library.readers.document import Block
 from docs_assistant.library.readers.inline_markup import inline
 from docs_assistant.library.readers.tags import Tag
+from docs_assistant.text.strings import fence_for
 
 _TABS = ("TabItem", "Tab", "tab", "tabitem")
 _TAB_END = re.compile(r"(?:</(?:TabItem|Tab)>|\{\{[<%] */tab *[>%]\}\}|\{% *(?:end|/)tab(?:item)? *%\})$")
@@ -43,7 +44,7 @@ class Components:
         first, body = cursor.number, cursor.take(end.start())
         cursor.take(end.end())
         code = textwrap.dedent(_code_in(tag, body)).rstrip()
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", code))])
+        fence = fence_for(code)
         shown = list(enumerate(code.split("\n"), first))[len(code) - len(code.lstrip("\n")) :]
         lines = [(number, ""), (number, fence + self._language(tag, body)), *shown, (cursor.number, fence)]
         closing = standing_in(Block("tab", cursor.number, ""), indent) if tag.name in _TABS else []

@@ -1,4 +1,4 @@
-"""Opening a file whose format has a size limit of its own."""
+"""Reading a file within its format's size limit."""
 
 from pathlib import Path
 
@@ -7,8 +7,10 @@ from docs_assistant.library.readers.document import UnreadableError
 
 def read_bytes(path: Path, limit: int, what: str) -> bytes:
     try:
-        if path.stat().st_size > limit:
-            raise UnreadableError(f"over the limit of {limit >> 20} MiB for {what}; split it")
-        return path.read_bytes()
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
     except OSError as error:
         raise UnreadableError(f"cannot be read: {error.strerror}") from error
+    if len(data) > limit:
+        raise UnreadableError(f"over the limit of {limit >> 20} MiB {what}; split it")
+    return data

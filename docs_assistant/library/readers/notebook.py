@@ -20,7 +20,7 @@ _CELL_MAGIC = re.compile(r"%%(bash|sh|sql|html|javascript|ruby|perl)\b")
 
 
 def read(path: Path) -> Document:
-    written = decode(read_bytes(path, MAX_BYTES, "a notebook"))
+    written = decode(read_bytes(path, MAX_BYTES, "for a notebook"))
     notebook, is_laid_out = mapping(from_json(written)), "\n" in written.strip()
     if not isinstance(notebook.get("cells"), list):
         raise UnreadableError("not a notebook of format 4; open it in Jupyter and save it again")

@@ -71,7 +71,6 @@ class SetCache:
         return Copy(
             snapshots=tuple(map(self.snapshot_of, state.fetched.editions)),
             versions=state.fetched.versions,
-            is_fetched=True,
             checked_at=state.checked_at,
             trouble=state.trouble,
             unavailable=state.fetched.unavailable,

@@ -16,7 +16,7 @@ from docs_assistant.library.sets.cache import SetCache
 from docs_assistant.library.sets.records import Copy, DocsSet, Snapshot
 from docs_assistant.library.sources.credentials import hidden
 from docs_assistant.notices import Progress, no_progress
-from docs_assistant.processes import start_detached
+from docs_assistant.processes import from_anywhere, start_detached
 from docs_assistant.text.product_names import is_same
 from docs_assistant.text.strings import listed
 
@@ -143,7 +143,6 @@ class Catalog:
             return
         for each in sets:
             self.cache_of(each).mark_tried()
-        model = settings.load().embeddings
-        model = str(Path(model).absolute()) if Path(model).is_dir() else model
+        model = from_anywhere(settings.load().embeddings)
         places = map(str, (self.folders.config, self.folders.data, self.folders.cache))
         start_detached(_WORKER, model, *places, *(each.slug for each in sets))

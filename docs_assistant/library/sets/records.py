@@ -47,8 +47,6 @@ class Copy(BaseModel, frozen=True):
     snapshots: tuple[Snapshot, ...] = ()
     versions: tuple[str, ...] = ()
     """Those that its tags name, fetched or not. Oldest first."""
-    is_fetched: bool = False
-    """False for a folder of the user's, which is read where it is."""
     checked_at: float = 0
     trouble: str = ""
     """Why the last refresh failed, if it did."""

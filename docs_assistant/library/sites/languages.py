@@ -63,11 +63,6 @@ def default_of(site: Site) -> str:
     return _code(next(filter(None, match.groups()))) if match else ""
 
 
-def translations(paths: Iterable[str], default: str = "") -> set[str]:
-    """The pages that translate another."""
-    return {path for path, each in of_pages(paths, default)[1].items() if each.original != path}
-
-
 def of_pages(
     paths: Iterable[str], default: str = "", in_english: Collection[str] = ()
 ) -> tuple[str, dict[str, PageLanguage]]:

@@ -5,11 +5,11 @@ from collections.abc import Container
 from contextlib import suppress
 from pathlib import PurePosixPath
 
+from docs_assistant.library.pages.loading import MAX_PAGE_BYTES
 from docs_assistant.library.sources.drafts import MEDIA
 from docs_assistant.library.sources.site_client import Reply
 from docs_assistant.text.strings import digest
 
-MAX_PAGE_BYTES = 4 * 2**20
 MAX_DOCUMENT_BYTES = 32 * 2**20
 """For a PDF, a notebook or an OpenAPI description."""
 

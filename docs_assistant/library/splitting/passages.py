@@ -13,7 +13,7 @@ from docs_assistant.library.splitting.packing import packed
 from docs_assistant.library.splitting.sections import scoped_runs, sections
 from docs_assistant.library.versions import VersionMarkers
 from docs_assistant.text.masking import mask_docs
-from docs_assistant.text.strings import digest, one_line
+from docs_assistant.text.strings import digest, fence_for, one_line
 from docs_assistant.text.version_numbers import NUMBER, has_reached
 from docs_assistant.text.words import sentences
 
@@ -83,7 +83,7 @@ class Passage:
 def rendered(block: Block) -> str:
     if block.kind != "code":
         return block.text
-    fence = "`" * max(3, *(len(run) + 1 for run in re.findall("`+", block.text + " `")))
+    fence = fence_for(block.text)
     before, after = [CUT] if block.cut_before else [], [CUT] if block.cut_after else []
     return "\n".join([fence + block.language, *before, block.text, *after, fence])
 

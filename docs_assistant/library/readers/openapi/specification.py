@@ -16,7 +16,7 @@ _OAUTH_ADDRESSES = {"authorizationUrl": "authorization URL", "tokenUrl": "token 
 
 
 def read(path: Path) -> Document:
-    text = decode(read_bytes(path, MAX_BYTES, "an API specification"))
+    text = decode(read_bytes(path, MAX_BYTES, "for an API specification"))
     specification = mapping(from_json(text) if path.suffix.lower() == ".json" else from_yaml(text))
     if not specification.keys() & {"openapi", "swagger"}:
         raise UnreadableError("not an OpenAPI specification, though it holds one; save that as a file of its own")

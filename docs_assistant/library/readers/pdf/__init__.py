@@ -29,7 +29,7 @@ _NO_TITLE = re.compile(r"(?i)untitled.*|microsoft \w+ - .*|.*\.[a-z]{3,4}")  # w
 
 
 def read(path: Path) -> Document:
-    found = _extracted(read_bytes(path, MAX_BYTES, "a PDF"))
+    found = _extracted(read_bytes(path, MAX_BYTES, "for a PDF"))
     if "error" in found:
         raise UnreadableError(_PROBLEMS[found["error"]])
     pages = [[line_of([extraction.Word(*word) for word in line]) for line in page] for page in found["pages"]]
